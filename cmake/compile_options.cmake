@@ -1,0 +1,34 @@
+# Options for every target of this project. None of them reaches a project that links Cistern.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_program(CISTERN_CCACHE ccache)
+  if(CISTERN_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CISTERN_CCACHE})
+    set(CMAKE_CUDA_COMPILER_LAUNCHER ${CISTERN_CCACHE})
+  endif()
+endif()
+
+# A fused multiply-add rounds differently, and every backend must give the same bits.
+set(cxx_options -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                -Wno-sign-conversion -Wno-missing-field-initializers)
+set(cuda_options --fmad=false --expt-relaxed-constexpr -lineinfo
+                 -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wno-missing-field-initializers)
+if(CISTERN_WERROR)
+  list(APPEND cxx_options -Werror)
+  list(APPEND cuda_options --Werror=all-warnings -Xcompiler=-Werror)
+endif()
+if(CISTERN_SANITIZE)
+  list(APPEND cxx_options -fsanitize=${CISTERN_SANITIZE} -fno-sanitize-recover=all
+       -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${CISTERN_SANITIZE})
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
+                    "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")

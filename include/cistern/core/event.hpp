@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+namespace cistern {
+
+namespace detail {
+class EventState;
+class StreamState;
+}  // namespace detail
+
+/// A place in a stream's queue, made by `StreamRef::mark`. It may outlive the stream, and copies
+/// name the same place. Thread-safe.
+class Event {
+ public:
+  /// Whether all the work before the mark has run. Never blocks.
+  bool done() const;
+
+  /// Blocking. Returns when `done()`, and throws the stream's fault if it has one.
+  void wait() const;
+
+ private:
+  friend class StreamRef;
+
+  Event(std::shared_ptr<detail::EventState> state, std::shared_ptr<detail::StreamState> stream)
+      : state_(std::move(state)), stream_(std::move(stream)) {}
+
+  std::shared_ptr<detail::EventState> state_;
+  std::shared_ptr<detail::StreamState> stream_;
+};
+
+}  // namespace cistern

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cistern {
+
+struct VoxelGridOptions {
+  /// The edge of a voxel, in the unit of the points: from 1e-6 to 1e6.
+  double leaf = 1.0;
+
+  /// A voxel with fewer points is not kept. At least 1, though one point never has the spread
+  /// that a kept voxel needs.
+  std::uint32_t min_points = 6;
+
+  /// Eigenvalues below this share of the largest are raised to it: from 1e-4 to 1.
+  double min_eigenvalue_ratio = 0.01;
+
+  /// The most occupied voxels that a build may meet, or 0 for no limit. It caps the builder's
+  /// memory, which otherwise has room for one voxel per point. More is an error at download.
+  std::size_t max_voxels = 0;
+
+  /// CPU threads, up to 1,024, or 0 for one per available core. A GPU ignores it.
+  int threads = 0;
+};
+
+/// Throws `InvalidArgument`, naming the setting and its range, if one is out of range.
+void validate(const VoxelGridOptions& options);
+
+}  // namespace cistern

@@ -1,0 +1,23 @@
+find_package(fmt REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+
+add_library(cistern)
+add_library(cistern::cistern ALIAS cistern)
+set_target_properties(cistern PROPERTIES VERSION ${PROJECT_VERSION}
+                                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(cistern PUBLIC cxx_std_20)
+target_include_directories(
+  cistern
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(cistern PRIVATE fmt::fmt OpenMP::OpenMP_CXX Threads::Threads)
+if(CISTERN_HAS_CUDA)
+  target_link_libraries(cistern PRIVATE CUDA::cudart_static)
+endif()
+
+add_subdirectory(os)
+add_subdirectory(core)
+add_subdirectory(memory)
+add_subdirectory(points)

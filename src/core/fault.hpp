@@ -1,0 +1,41 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "core/host_device.hpp"
+
+namespace cistern::detail {
+
+/// An overflow that queued work met, on its way to becoming a `CapacityExceeded`.
+struct Fault {
+  /// Null if there is no fault. Otherwise the host address of a string literal, in which
+  /// "{value}" and "{limit}" stand for the numbers below.
+  const char* message = nullptr;
+  std::uint64_t value = 0;
+  std::uint64_t limit = 0;
+};
+
+/// Stores `fault` in a stream's slot, unless one waits there. One thread of a kernel calls it.
+CISTERN_HOST_DEVICE void raise(Fault* slot, const Fault& fault) {
+  // The host may poll the slot at any time, so the message goes last.
+#ifdef __CUDA_ARCH__
+  volatile Fault* shared = slot;
+  if (shared->message != nullptr) return;
+  shared->value = fault.value;
+  shared->limit = fault.limit;
+  __threadfence_system();
+  shared->message = fault.message;
+#else
+  const std::atomic_ref<const char*> message(slot->message);
+  if (message.load() != nullptr) return;
+  slot->value = fault.value;
+  slot->limit = fault.limit;
+  message.store(fault.message);
+#endif
+}
+
+/// Throws `CapacityExceeded` if `fault` holds one.
+void throw_if_set(const Fault& fault);
+
+}  // namespace cistern::detail

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "cistern/core/stream.hpp"
+#include "core/fault.hpp"
+
+namespace cistern::detail {
+
+/// A backend's event.
+class EventState {
+ public:
+  virtual ~EventState() = default;
+  virtual bool done() = 0;
+  virtual void block() = 0;
+};
+
+/// A backend's captured work. It may be destroyed while a replay is queued.
+class Captured {
+ public:
+  virtual ~Captured() = default;
+};
+
+/// Host-side bookkeeping that goes with recorded work, given the stream of each replay.
+using ReplayHook = std::function<void(StreamRef)>;
+
+/// What all streams share: faults, recording and progress. Backends supply the queue. The state
+/// outlives its `Stream` for as long as a pool or an event refers to it.
+class StreamState : public std::enable_shared_from_this<StreamState> {
+ public:
+  StreamState(Device device, bool foreign) : device_(device), foreign_(foreign) {}
+  virtual ~StreamState() = default;
+
+  Device device() const { return device_; }
+  bool foreign() const { return foreign_; }
+
+  // The queue. Only `submit` and `mark` are for feature code: `copy` and `fill` check nothing.
+  virtual void* native() const = 0;
+  virtual void copy(const void* from, void* to, std::size_t size_bytes) = 0;
+  virtual void fill(void* to, std::byte value, std::size_t size_bytes) = 0;
+  virtual void submit(std::function<void()> task) = 0;
+  virtual void wait_for(const std::shared_ptr<EventState>& event) = 0;
+  virtual void launch(const std::shared_ptr<Captured>& work) = 0;
+  virtual bool idle() = 0;
+
+  /// Marks the end of the queued work. Any thread may call it. Returns null while recording.
+  std::shared_ptr<EventState> mark();
+
+  /// Waits for the queued work, leaving any fault in place. Any thread may call it.
+  void drain();
+
+  /// Waits for the queued work for the last time.
+  void close() noexcept;
+
+  /// Names the work queued so far, at the cost of one load. `has_passed` becomes true for it once
+  /// a later `drain` has returned.
+  std::uint64_t ticket() const { return drains_begun_.load(); }
+  bool has_passed(std::uint64_t ticket) const { return drains_ended_.load() > ticket; }
+
+  /// Where work queued now reports a fault. The device can write to it, and it outlives that work.
+  Fault* fault_slot();
+  void keep_exception(std::exception_ptr exception);
+  void throw_pending_fault();
+
+  bool recording() const { return recording_.load(); }
+  void refuse_while_recording(const char* operation) const;
+
+  struct Recorded {
+    std::shared_ptr<Captured> work;
+    std::vector<ReplayHook> hooks;
+  };
+  void begin_recording();
+  Recorded end_recording();
+
+  /// Calls `hook(stream)` now or, while recording, before each replay. What the hook owns lives
+  /// as long as the recording.
+  template <class Hook>
+  void when_queued(Hook&& hook) {
+    if (recording()) {
+      hooks_.emplace_back(std::forward<Hook>(hook));
+    } else {
+      hook(StreamRef(*this));
+    }
+  }
+
+ protected:
+  virtual std::shared_ptr<EventState> queue_event() = 0;
+  virtual void block() = 0;
+  virtual void release_queue() noexcept = 0;
+  virtual void begin_capture() = 0;
+  virtual std::shared_ptr<Captured> end_capture() = 0;
+  virtual std::shared_ptr<Fault> make_fault_slot() = 0;
+
+ private:
+  /// Makes this stream's waits look at `slot` too.
+  void watch(const std::shared_ptr<Fault>& slot);
+
+  const Device device_;
+  const bool foreign_;
+  std::atomic<std::uint64_t> drains_begun_ = 0;
+  std::atomic<std::uint64_t> drains_ended_ = 0;
+  std::atomic<bool> recording_ = false;
+  std::vector<ReplayHook> hooks_;
+
+  std::mutex queue_mutex_;  // Keeps other threads' marks out of a capture and a closed queue.
+  bool closed_ = false;
+  std::shared_ptr<EventState> before_recording_;
+
+  std::mutex fault_mutex_;
+  std::exception_ptr exception_;
+  std::vector<std::shared_ptr<Fault>> watched_;
+  std::shared_ptr<Fault> own_slot_;
+  std::shared_ptr<Fault> recording_slot_;
+};
+
+}  // namespace cistern::detail

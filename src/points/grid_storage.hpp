@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+#include "cistern/memory/pool.hpp"
+#include "cistern/points/voxel_grid.hpp"
+#include "cistern/points/voxel_grid_options.hpp"
+#include "core/fault.hpp"
+#include "core/host_device.hpp"
+
+namespace cistern::detail {
+
+/// What a build writes beside the voxels, in the same memory.
+struct GridHeader {
+  std::uint32_t voxels = 0;  ///< `summary.voxels`, in the width that counts have on a device.
+  GridSummary summary;       ///< Bounds hold no negative zero, so their bytes are fixed too.
+  Fault fault;               ///< Why the build failed, for every download of it.
+};
+
+/// The memory of a grid. A recording holds on to the one that it fills.
+struct GridStorage {
+  Pool pool;
+  VoxelGridOptions options;
+  Buffer<Voxel> voxels;
+  Buffer<GridHeader> header;
+};
+
+/// The faults that a build can meet. Their text is a host address, which kernels only pass on.
+struct BuildFaults {
+  const char* too_many_voxels =
+      "build: the points occupy more than max_voxels = {limit} voxels; raise max_voxels or the leaf";
+  const char* count_too_large =
+      "build: the count in device memory is {value}, but the view holds {limit} points; pass a "
+      "view of the whole buffer";
+};
+
+/// Leaves an empty grid that refuses to download, and makes the stream's next wait throw.
+CISTERN_HOST_DEVICE void fail(GridHeader& header, const Fault& fault, Fault* stream_fault) {
+  header = {0, {}, fault};
+  raise(stream_fault, fault);
+}
+
+}  // namespace cistern::detail
