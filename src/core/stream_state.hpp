@@ -23,6 +23,9 @@ class EventState {
   virtual void block() = 0;
 };
 
+/// An event that has always been done.
+std::shared_ptr<EventState> past_event();
+
 /// A backend's captured work. It may be destroyed while a replay is queued.
 class Captured {
  public:
@@ -51,14 +54,16 @@ class StreamState : public std::enable_shared_from_this<StreamState> {
   virtual void launch(const std::shared_ptr<Captured>& work) = 0;
   virtual bool idle() = 0;
 
-  /// Marks the end of the queued work. Any thread may call it. Returns null while recording.
+  /// Marks the end of the queued work. Any thread may call it. While the stream records, the
+  /// mark lies before the recording, so no event is ever captured.
   std::shared_ptr<EventState> mark();
 
-  /// Waits for the queued work, leaving any fault in place. Any thread may call it.
+  /// Waits for the queued work, leaving any fault in place.
   void drain();
 
   /// Waits for the queued work for the last time.
   void close() noexcept;
+  bool closed() const { return closed_.load(); }
 
   /// Names the work queued so far, at the cost of one load. `has_passed` becomes true for it once
   /// a later `drain` has returned.
@@ -66,9 +71,13 @@ class StreamState : public std::enable_shared_from_this<StreamState> {
   bool has_passed(std::uint64_t ticket) const { return drains_ended_.load() > ticket; }
 
   /// Where work queued now reports a fault. The device can write to it, and it outlives that work.
+  /// Recorded work has a slot of its own, since any stream may replay it.
   Fault* fault_slot();
   void keep_exception(std::exception_ptr exception);
   void throw_pending_fault();
+
+  /// Drains, then throws any fault.
+  void wait();
 
   bool recording() const { return recording_.load(); }
   void refuse_while_recording(const char* operation) const;
@@ -111,7 +120,7 @@ class StreamState : public std::enable_shared_from_this<StreamState> {
   std::vector<ReplayHook> hooks_;
 
   std::mutex queue_mutex_;  // Keeps other threads' marks out of a capture and a closed queue.
-  bool closed_ = false;
+  std::atomic<bool> closed_ = false;
   std::shared_ptr<EventState> before_recording_;
 
   std::mutex fault_mutex_;

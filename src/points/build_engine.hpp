@@ -20,10 +20,11 @@ struct Cloud {
 
 /// One build, checked. The front end has noted the stream's use of all these views.
 struct BuildJob {
-  std::span<const Cloud> clouds;  ///< Valid during the call only.
+  std::span<const Cloud> clouds;  ///< None is empty. Valid during the call only.
   std::uint64_t points = 0;       ///< In all clouds together; at most 2^32 - 1.
 
-  /// If not null, there is one cloud and only its first `*count` points are used.
+  /// If not null, only the first `*count` points are used, and there is one cloud at most. A
+  /// count above `points` fails the build.
   const std::uint32_t* count = nullptr;
 
   /// The most occupied voxels allowed: `points`, or `max_voxels` if that is lower.
@@ -50,6 +51,10 @@ std::unique_ptr<BuildEngine> make_cuda_engine(const Pool& pool, const VoxelGridO
 /// returns the voxels sorted.
 HostGrid download_cpu_grid(const GridStorage& grid, StreamRef stream);
 HostGrid download_cuda_grid(const GridStorage& grid, StreamRef stream);
+
+/// The room to take when `size` no longer fits. Scans vary, and each new largest one would
+/// otherwise allocate again.
+inline std::size_t with_headroom(std::size_t size) { return size + size / 8; }
 
 /// Throws `InvalidState` if `stream` is recording, when a build has to allocate.
 void refuse_cold_recording(StreamRef stream);

@@ -4,7 +4,6 @@
 
 #include "cistern/memory/pool.hpp"
 #include "cistern/points/voxel_grid.hpp"
-#include "cistern/points/voxel_grid_options.hpp"
 #include "core/fault.hpp"
 #include "core/host_device.hpp"
 
@@ -20,7 +19,6 @@ struct GridHeader {
 /// The memory of a grid. A recording holds on to the one that it fills.
 struct GridStorage {
   Pool pool;
-  VoxelGridOptions options;
   Buffer<Voxel> voxels;
   Buffer<GridHeader> header;
 };
@@ -28,7 +26,8 @@ struct GridStorage {
 /// The faults that a build can meet. Their text is a host address, which kernels only pass on.
 struct BuildFaults {
   const char* too_many_voxels =
-      "build: the points occupy more than max_voxels = {limit} voxels; raise max_voxels or the leaf";
+      "build: the points occupy more than max_voxels = {limit} voxels; raise max_voxels or the "
+      "leaf";
   const char* count_too_large =
       "build: the count in device memory is {value}, but the view holds {limit} points; pass a "
       "view of the whole buffer";

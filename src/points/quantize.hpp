@@ -32,7 +32,8 @@ CISTERN_HOST_DEVICE Quantized quantize(double scaled) {
   std::uint64_t quanta = 0;
   std::memcpy(&quanta, &shifted, sizeof quanta);
   // The true difference is small, so computing it modulo 2^32 loses nothing.
-  const std::uint32_t centre = (static_cast<std::uint32_t>(index) << kQuantumBits) + kHalfLeafQuanta;
+  const std::uint32_t centre =
+      (static_cast<std::uint32_t>(index) << kQuantumBits) + kHalfLeafQuanta;
   return {index, static_cast<std::int32_t>(static_cast<std::uint32_t>(quanta) - centre)};
 }
 

@@ -16,16 +16,16 @@ class Recording {
   Recording& operator=(Recording&& other) noexcept;
   ~Recording();
 
-  /// Recordable. Queues the captured work on any stream of the device that it was recorded on.
+  /// Queued. Runs the captured work on any stream of the device that it was recorded on.
   void replay(StreamRef stream) const;
 
  private:
   friend Recording record(StreamRef stream, const std::function<void()>& calls);
   struct State;
 
-  explicit Recording(std::shared_ptr<const State> state);
+  explicit Recording(std::unique_ptr<const State> state);
 
-  std::shared_ptr<const State> state_;
+  std::unique_ptr<const State> state_;
 };
 
 /// Runs `calls` and captures what they queue on `stream`, without running that work. A call that

@@ -35,7 +35,8 @@ class StreamRef {
   void wait_for(const Event& event) const;
 
   /// Queued, and recordable on the CPU. Runs `task` on the host in stream order; what it throws
-  /// becomes the stream's fault. A task must not call CUDA, wait for its own stream or own a buffer.
+  /// becomes the stream's fault. A task must not call CUDA, wait for its own stream or own a
+  /// buffer.
   void submit(std::function<void()> task) const;
 
   /// For Cistern's own modules.
@@ -52,7 +53,8 @@ class Stream : public StreamRef {
  public:
   explicit Stream(Device device);
 
-  /// Wraps a `cudaStream_t` of `device` that you own and that outlives the wrapper.
+  /// Wraps a `cudaStream_t` of `device` that you own and that outlives the wrapper. To
+  /// capture Cistern's calls on it, use `record`, not `cudaStreamBeginCapture`.
   static Stream wrap(Device device, void* native);
 
   Stream(Stream&& other) noexcept;

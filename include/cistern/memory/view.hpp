@@ -62,7 +62,8 @@ class View {
   /// The same bytes as elements of `U`. Throws unless size and alignment suit `U`.
   template <class U>
   View<U> as() const {
-    if (size_bytes() % sizeof(U) != 0 || reinterpret_cast<std::uintptr_t>(data_) % alignof(U) != 0) {
+    if (size_bytes() % sizeof(U) != 0 ||
+        reinterpret_cast<std::uintptr_t>(data_) % alignof(U) != 0) {
       throw InvalidArgument("as: ", size_bytes(), " bytes at ", static_cast<const void*>(data_),
                             " are not whole elements of ", sizeof(U), " bytes aligned to ",
                             alignof(U));

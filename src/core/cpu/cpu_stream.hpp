@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "core/cpu/worker.hpp"
+#include "core/stream_state.hpp"
+
+namespace cistern::detail {
+
+/// A CPU stream that runs its tasks on `worker`, or inline if that is null.
+std::shared_ptr<StreamState> make_cpu_stream(std::shared_ptr<Worker> worker);
+
+}  // namespace cistern::detail

@@ -1,0 +1,145 @@
+#include "core/cuda/cuda_stream.hpp"
+
+#include "cistern/core/error.hpp"
+#include "core/counting.hpp"
+#include "core/cuda/cuda_event.hpp"
+#include "core/cuda/fault_slots.hpp"
+
+namespace cistern::detail::cuda {
+namespace {
+
+class Graph final : public Captured {
+ public:
+  /// Takes over `graph`.
+  explicit Graph(cudaGraph_t graph) {
+    const cudaError_t status = cudaGraphInstantiateWithFlags(&executable_, graph, 0);
+    cudaGraphDestroy(graph);
+    check(status, "record");
+  }
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+  ~Graph() override { cudaGraphExecDestroy(executable_); }  // Deferred while a launch is running.
+
+  void launch(cudaStream_t stream) { check(cudaGraphLaunch(executable_, stream), "replay"); }
+
+ private:
+  cudaGraphExec_t executable_ = nullptr;
+};
+
+struct HostTask {
+  StreamState* stream;
+  std::function<void()> function;
+
+  static void CUDART_CB run_once(void* address) {
+    const std::unique_ptr<HostTask> task(static_cast<HostTask*>(address));
+    try {
+      task->function();
+    } catch (...) {
+      task->stream->keep_exception(std::current_exception());
+    }
+  }
+};
+
+class CudaStream final : public StreamState {
+ public:
+  CudaStream(Device device, cudaStream_t stream, bool foreign)
+      : StreamState(device, foreign), stream_(stream) {}
+
+  void* native() const override { return stream_; }
+
+  void copy(const void* from, void* to, std::size_t size_bytes) override {
+    const DeviceScope scope(device());
+    check(cudaMemcpyAsync(to, from, size_bytes, cudaMemcpyDefault, stream_), "copy");
+  }
+
+  void fill(void* to, std::byte value, std::size_t size_bytes) override {
+    const DeviceScope scope(device());
+    check(cudaMemsetAsync(to, static_cast<int>(value), size_bytes, stream_), "fill");
+  }
+
+  void submit(std::function<void()> function) override {
+    refuse_while_recording("submit");
+    const DeviceScope scope(device());
+    auto task = std::make_unique<HostTask>(HostTask{this, std::move(function)});
+    check(cudaLaunchHostFunc(stream_, &HostTask::run_once, task.get()), "submit");
+    static_cast<void>(task.release());
+  }
+
+  void wait_for(const std::shared_ptr<EventState>& event) override {
+    if (auto* on_gpu = dynamic_cast<CudaEvent*>(event.get())) {
+      const DeviceScope scope(device());
+      on_gpu->hold_back(stream_);
+    } else if (!event->done()) {
+      // Waiting in a host function would stall the thread that all streams' host functions share.
+      count_host_wait();
+      event->block();
+    }
+  }
+
+  void launch(const std::shared_ptr<Captured>& work) override {
+    const DeviceScope scope(device());
+    static_cast<Graph&>(*work).launch(stream_);
+  }
+
+  bool idle() override {
+    const DeviceScope scope(device());
+    const cudaError_t status = cudaStreamQuery(stream_);
+    if (status == cudaErrorNotReady) return false;
+    check(status, "done");
+    return true;
+  }
+
+ private:
+  std::shared_ptr<EventState> queue_event() override {
+    const DeviceScope scope(device());
+    if (foreign()) refuse_foreign_capture();
+    auto event = std::make_shared<CudaEvent>();
+    event->record(stream_);
+    return event;
+  }
+
+  void refuse_foreign_capture() const {
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    check(cudaStreamIsCapturing(stream_, &capture), "mark");
+    if (capture != cudaStreamCaptureStatusNone) {
+      throw InvalidState("mark: the wrapped stream is in a capture of its own; use record");
+    }
+  }
+
+  void block() override {
+    const DeviceScope scope(device());
+    check(cudaStreamSynchronize(stream_), "wait");
+  }
+
+  void release_queue() noexcept override {
+    if (!foreign()) cudaStreamDestroy(stream_);
+  }
+
+  // Relaxed, so that this and other threads may go on allocating and waiting on other streams.
+  void begin_capture() override {
+    const DeviceScope scope(device());
+    check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeRelaxed), "record");
+  }
+
+  std::shared_ptr<Captured> end_capture() override {
+    const DeviceScope scope(device());
+    cudaGraph_t graph = nullptr;
+    check(cudaStreamEndCapture(stream_, &graph), "record");
+    return std::make_shared<Graph>(graph);
+  }
+
+  std::shared_ptr<Fault> make_fault_slot() override {
+    const DeviceScope scope(device());
+    return pinned_fault_slot();
+  }
+
+  cudaStream_t stream_;
+};
+
+}  // namespace
+
+std::shared_ptr<StreamState> make_cuda_stream(Device device, cudaStream_t native, bool foreign) {
+  return std::make_shared<CudaStream>(device, native, foreign);
+}
+
+}  // namespace cistern::detail::cuda

@@ -1,0 +1,15 @@
+#include "core/fault.hpp"
+
+#include <fmt/core.h>
+
+#include "cistern/core/error.hpp"
+
+namespace cistern::detail {
+
+void throw_if_set(const Fault& fault) {
+  if (fault.message == nullptr) return;
+  throw CapacityExceeded(fmt::format(fmt::runtime(fault.message), fmt::arg("value", fault.value),
+                                     fmt::arg("limit", fault.limit)));
+}
+
+}  // namespace cistern::detail

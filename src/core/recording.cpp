@@ -1,0 +1,46 @@
+#include "cistern/core/recording.hpp"
+
+#include "cistern/core/error.hpp"
+#include "core/stream_state.hpp"
+
+namespace cistern {
+
+struct Recording::State {
+  Device device;
+  detail::StreamState::Recorded recorded;
+};
+
+Recording::Recording(std::unique_ptr<const State> state) : state_(std::move(state)) {}
+Recording::Recording(Recording&& other) noexcept = default;
+Recording& Recording::operator=(Recording&& other) noexcept = default;
+Recording::~Recording() = default;
+
+void Recording::replay(StreamRef stream) const {
+  if (!state_) throw InvalidState("replay: the recording has been moved from; use the new owner");
+  if (stream.device() != state_->device) {
+    throw InvalidArgument("replay: the work was recorded on ", state_->device,
+                          ", but the stream belongs to ", stream.device());
+  }
+  stream.state().refuse_while_recording("replay");
+  for (const detail::ReplayHook& hook : state_->recorded.hooks) hook(stream);
+  stream.state().launch(state_->recorded.work);
+}
+
+Recording record(StreamRef stream, const std::function<void()>& calls) {
+  detail::StreamState& state = stream.state();
+  state.begin_recording();
+  try {
+    calls();
+  } catch (...) {
+    try {
+      state.end_recording();
+    } catch (const Error&) {
+      // The first error says more than the broken capture that it left.
+    }
+    throw;
+  }
+  return Recording(std::make_unique<const Recording::State>(
+      Recording::State{stream.device(), state.end_recording()}));
+}
+
+}  // namespace cistern

@@ -1,0 +1,115 @@
+#include "core/stream_state.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "cistern/core/error.hpp"
+#include "core/counting.hpp"
+
+namespace cistern::detail {
+namespace {
+
+class PastEvent final : public EventState {
+ public:
+  bool done() override { return true; }
+  void block() override {}
+};
+
+/// Empties `slot` and returns what it held.
+Fault take(Fault& slot) {
+  const std::atomic_ref<const char*> message(slot.message);
+  if (message.load() == nullptr) return {};
+  const Fault fault = {message.load(), slot.value, slot.limit};
+  message.store(nullptr);
+  return fault;
+}
+
+}  // namespace
+
+std::shared_ptr<EventState> past_event() {
+  static auto* const event = new PastEvent;  // Never destroyed: static pools use it at exit.
+  return {std::shared_ptr<void>(), event};
+}
+
+std::shared_ptr<EventState> StreamState::mark() {
+  const std::lock_guard lock(queue_mutex_);
+  if (closed_) return past_event();
+  return recording() ? before_recording_ : queue_event();
+}
+
+void StreamState::drain() {
+  const std::uint64_t number = ++drains_begun_;
+  block();
+  drains_ended_ = number;
+}
+
+void StreamState::wait() {
+  refuse_while_recording("wait");
+  count_host_wait();
+  drain();
+  throw_pending_fault();
+  const std::lock_guard lock(fault_mutex_);
+  watched_.clear();
+}
+
+void StreamState::close() noexcept {
+  try {
+    drain();
+  } catch (const Error&) {
+    // A device that has failed runs nothing more, which is all that closing needs.
+  }
+  const std::lock_guard lock(queue_mutex_);
+  closed_ = true;
+  drains_ended_ = std::numeric_limits<std::uint64_t>::max();
+  release_queue();
+}
+
+Fault* StreamState::fault_slot() {
+  std::shared_ptr<Fault>& slot = recording() ? recording_slot_ : own_slot_;
+  if (!slot) slot = make_fault_slot();
+  when_queued([slot](StreamRef stream) { stream.state().watch(slot); });
+  return slot.get();
+}
+
+void StreamState::watch(const std::shared_ptr<Fault>& slot) {
+  const std::lock_guard lock(fault_mutex_);
+  if (std::ranges::find(watched_, slot) == watched_.end()) watched_.push_back(slot);
+}
+
+void StreamState::keep_exception(std::exception_ptr exception) {
+  const std::lock_guard lock(fault_mutex_);
+  if (!exception_) exception_ = std::move(exception);
+}
+
+void StreamState::throw_pending_fault() {
+  const std::lock_guard lock(fault_mutex_);
+  if (exception_) std::rethrow_exception(std::exchange(exception_, nullptr));
+  for (const std::shared_ptr<Fault>& slot : watched_) throw_if_set(take(*slot));
+}
+
+void StreamState::refuse_while_recording(const char* operation) const {
+  if (recording()) {
+    throw InvalidState(operation, ": this call cannot be recorded; make it before or after record");
+  }
+}
+
+void StreamState::begin_recording() {
+  refuse_while_recording("record");
+  const std::lock_guard lock(queue_mutex_);
+  before_recording_ = queue_event();
+  begin_capture();
+  recording_ = true;
+}
+
+StreamState::Recorded StreamState::end_recording() {
+  // Declared before the lock: if the capture fails, releasing the hooks' buffers marks streams.
+  Recorded recorded = {nullptr, std::exchange(hooks_, {})};
+  const std::lock_guard lock(queue_mutex_);
+  recording_ = false;
+  recording_slot_ = nullptr;
+  before_recording_ = nullptr;
+  recorded.work = end_capture();
+  return recorded;
+}
+
+}  // namespace cistern::detail

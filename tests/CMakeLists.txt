@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+include(GoogleTest)
+
+add_subdirectory(support)
+
+# cistern_add_test(<name> MODULE <label> SOURCES <files>... [LIBRARIES <targets>...])
+# Builds the program <name>_test and registers its tests under the label.
+function(cistern_add_test name)
+  cmake_parse_arguments(ARG "" MODULE "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name}_test ${ARG_SOURCES})
+  target_link_libraries(${name}_test PRIVATE cistern_test_support ${ARG_LIBRARIES})
+  gtest_discover_tests(
+    ${name}_test
+    DISCOVERY_MODE PRE_TEST
+    DISCOVERY_TIMEOUT 60
+    NO_PRETTY_VALUES
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    PROPERTIES LABELS ${ARG_MODULE} TIMEOUT 600)
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(memory)
+add_subdirectory(points)
+if(CISTERN_BUILD_CLI)
+  add_subdirectory(cli)
+endif()

@@ -1,0 +1,6 @@
+add_library(cistern_test_support STATIC backends.cpp clouds.cpp data.cpp main.cpp reference_grid.cpp)
+target_include_directories(cistern_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(
+  cistern_test_support
+  PUBLIC cistern::cistern GTest::gmock GTest::gtest rapidcheck
+  PRIVATE Eigen3::Eigen)
