@@ -28,9 +28,9 @@ class View {
     }
   }
 
-  operator View<const T>() const requires(!std::is_const_v<T>) {
-    return {data_, size_, location_, block_};
-  }
+  /// A view converts to a read-only one.
+  template <class U, class = std::enable_if_t<std::is_same_v<const U, T>>>
+  View(View<U> other) : View(other.data_, other.size_, other.location_, other.block_) {}
 
   /// An address at `location()`, which the host may be unable to read.
   T* data() const { return data_; }
@@ -76,6 +76,9 @@ class View {
   void used_on(StreamRef stream) const { detail::note_use(block_, stream); }
 
  private:
+  template <class>
+  friend class View;
+
   T* data_ = nullptr;
   std::size_t size_ = 0;
   Location location_;
