@@ -1,0 +1,6 @@
+target_sources(cistern PRIVATE arguments.cpp sort_pairs.cpp cpu/primitives.cpp cpu/sort_pairs.cpp)
+if(CISTERN_HAS_CUDA)
+  target_sources(cistern PRIVATE cuda/primitives.cpp cuda/sort_pairs.cu)
+else()
+  target_sources(cistern PRIVATE cuda/absent.cpp)
+endif()

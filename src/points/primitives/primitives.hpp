@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+#include "cistern/points/sort_pairs.hpp"
+
+namespace cistern::detail {
+
+/// The part of the primitives that differs between backends. Arguments arrive checked, and the
+/// stream's use of them is noted.
+class Primitives {
+ public:
+  virtual ~Primitives() = default;
+
+  virtual std::size_t sort_scratch_bytes(Device device, std::size_t count) const = 0;
+  virtual void sort_pairs(const SortPairsArgs& args, StreamRef stream) const = 0;
+};
+
+const Primitives& cpu_primitives();
+const Primitives& cuda_primitives();
+
+inline const Primitives& primitives_of(Device device) {
+  return device.is_cpu() ? cpu_primitives() : cuda_primitives();
+}
+
+}  // namespace cistern::detail
