@@ -1,0 +1,2 @@
+cistern_add_test(cpu_engine MODULE points SOURCES engine_test.cpp plain_grid.cpp)
+target_include_directories(cpu_engine_test PRIVATE ${PROJECT_SOURCE_DIR}/src)

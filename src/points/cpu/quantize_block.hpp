@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cmath>
+#include <cstring>
+
+#include "points/cpu/point_block.hpp"
+#include "points/finalize.hpp"
+#include "points/point_source.hpp"
+#include "points/quantize.hpp"
+
+// Plain loops, which the compiler vectorises for each kernel that they are inlined into.
+
+namespace cistern::detail::cpu {
+
+/// The coordinates of up to `kBlockPoints` points, packed.
+template <class Real>
+class StagedPoints {
+ public:
+  explicit StagedPoints(const PointSource& points) : size_(points.count) {
+    constexpr std::array<std::size_t, 3> kPacked = {0, sizeof(Real), 2 * sizeof(Real)};
+    if (points.stride_bytes == 3 * sizeof(Real) && points.offset_bytes == kPacked) {
+      std::memcpy(values_.data(), points.data, size_ * points.stride_bytes);
+      return;
+    }
+    for (std::size_t i = 0; i < size_; ++i) {
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        values_[3 * i + axis] = points.coordinate<Real>(i, axis);
+      }
+    }
+  }
+
+  void drop_points_without_index(const GridRules& rules) {
+    if (all_within(static_cast<Real>(0x1p30 * rules.leaf))) return;
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < size_; ++i) {
+      bool usable = true;
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        const Real value = values_[3 * i + axis];
+        values_[3 * kept + axis] = value;
+        usable &= has_index(value * rules.inverse_leaf);
+      }
+      kept += usable ? 1 : 0;
+    }
+    size_ = kept;
+  }
+
+  void widen(LaneBounds<double>& bounds) {
+    // Repeats of the last point fill the last step and move no bound.
+    for (std::size_t i = 3 * size_; i % kLanes != 0; ++i) values_[i] = values_[i - 3];
+    LaneBounds<Real> own;
+    for (std::size_t step = 0; step < 3 * size_; step += kLanes) {
+#pragma omp simd
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        own.include(lane, values_[step + lane], values_[step + lane]);
+      }
+    }
+#pragma omp simd
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      bounds.include(lane, own.min[lane], own.max[lane]);
+    }
+  }
+
+  void quantize_into(PointBlock& block, double inverse_leaf) const {
+    const std::size_t count = 3 * size_;
+    for (std::size_t i = 0; i < count; ++i) {
+      const Quantized quantized = quantize(values_[i] * inverse_leaf);
+      block.indices[i] = quantized.index;
+      block.offsets[i] = quantized.offset;
+    }
+    block.size = size_;
+  }
+
+ private:
+  bool all_within(Real reach) const {
+    const std::size_t count = 3 * size_;
+    int outside = 0;
+#pragma omp simd reduction(| : outside)
+    for (std::size_t i = 0; i < count; ++i) outside |= std::abs(values_[i]) < reach ? 0 : 1;
+    return outside == 0;
+  }
+
+  alignas(64) std::array<Real, kBlockCoordinates> values_;
+  std::size_t size_;
+};
+
+template <class Real>
+void quantize_block_of(const PointSource& points, const GridRules& rules, PointBlock& block,
+                       LaneBounds<double>& bounds) {
+  StagedPoints<Real> staged(points);
+  staged.drop_points_without_index(rules);
+  staged.widen(bounds);
+  staged.quantize_into(block, rules.inverse_leaf);
+}
+
+/// See `Kernels::quantize`.
+inline void quantize_block(const PointSource& points, const GridRules& rules, PointBlock& block,
+                           LaneBounds<double>& bounds) {
+  if (points.dtype == DType::Float32) {
+    quantize_block_of<float>(points, rules, block, bounds);
+  } else {
+    quantize_block_of<double>(points, rules, block, bounds);
+  }
+}
+
+}  // namespace cistern::detail::cpu

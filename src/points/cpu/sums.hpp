@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "points/voxel_sums.hpp"
+
+// Two packed forms of `VoxelSums`. Both are exact; they are smaller because the build is bound by
+// how many cache lines it touches.
+
+namespace cistern::detail::cpu {
+
+using VoxelIndex = std::array<std::int32_t, 3>;
+
+/// The sums of a few points in one cache line, so that adding a point is one load and one store.
+struct alignas(64) PartialSums {
+  /// Sums of this many offsets still fit 32 bits.
+  static constexpr std::int32_t kMaxCount = 4095;
+
+  std::array<std::int64_t, 6> second;
+  std::array<std::int32_t, 3> first;
+  std::int32_t count;
+};
+
+/// An occupied voxel with the sums of any number of points that one build takes.
+struct alignas(32) Cell {
+  VoxelIndex index;
+  std::uint32_t count;
+  std::array<std::int64_t, 3> first;
+  std::array<std::int64_t, 6> second_low;
+  std::array<std::int8_t, 6> second_wraps;  ///< 2^32 products of 2^38 wrap 64 times.
+
+  void add(const PartialSums& part) {
+    count += static_cast<std::uint32_t>(part.count);
+    if (count >= kPointsBeforeWrap) [[unlikely]] {
+      for (std::size_t i = 0; i < 6; ++i) {
+        const int wrap = WideSum::wrap_of(second_low[i], part.second[i]);
+        second_wraps[i] = static_cast<std::int8_t>(second_wraps[i] + wrap);
+      }
+    }
+    for (std::size_t i = 0; i < 3; ++i) first[i] += part.first[i];
+    for (std::size_t i = 0; i < 6; ++i) {
+      second_low[i] = WideSum::wrapping_add(second_low[i], part.second[i]);
+    }
+  }
+};
+
+/// Names a cell, and carries its index so that sorting never has to read the cell.
+struct CellRef {
+  VoxelIndex index;
+  std::uint32_t cell;
+};
+
+static_assert(sizeof(PartialSums) == 64 && sizeof(Cell) == 96 && sizeof(CellRef) == 16);
+
+}  // namespace cistern::detail::cpu
