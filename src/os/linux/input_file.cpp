@@ -1,0 +1,38 @@
+#include "os/input_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "os/linux/descriptor.hpp"
+
+namespace cistern::os {
+
+struct InputFile::State {
+  Descriptor file;
+  std::optional<std::uint64_t> size_bytes;
+};
+
+InputFile::InputFile(const std::filesystem::path& path) : state_(std::make_unique<State>()) {
+  state_->file = Descriptor(system_call([&] { return open(path.c_str(), O_RDONLY | O_CLOEXEC); }));
+  struct stat status {};
+  system_call([&] { return fstat(state_->file.get(), &status); });
+  if (S_ISDIR(status.st_mode)) throw_error(EISDIR);
+  if (S_ISREG(status.st_mode)) state_->size_bytes = status.st_size;
+}
+
+InputFile::~InputFile() = default;
+
+std::optional<std::uint64_t> InputFile::size_bytes() const { return state_->size_bytes; }
+
+std::size_t InputFile::read(std::span<char> to) {
+  std::size_t filled = 0;
+  while (filled < to.size()) {
+    const ssize_t count = system_call(
+        [&] { return ::read(state_->file.get(), to.data() + filled, to.size() - filled); });
+    if (count == 0) break;
+    filled += count;
+  }
+  return filled;
+}
+
+}  // namespace cistern::os
