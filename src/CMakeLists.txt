@@ -1,4 +1,6 @@
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(fmt REQUIRED)
+find_package(LZF REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 
@@ -12,7 +14,7 @@ target_include_directories(
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(cistern PRIVATE fmt::fmt OpenMP::OpenMP_CXX Threads::Threads)
+target_link_libraries(cistern PRIVATE fmt::fmt LZF::LZF OpenMP::OpenMP_CXX Threads::Threads)
 if(CISTERN_HAS_CUDA)
   target_link_libraries(cistern PRIVATE CUDA::cudart_static)
 endif()

@@ -1,0 +1,19 @@
+target_sources(
+  cistern
+  PRIVATE binary_table.cpp
+          byte_reader.cpp
+          coordinates.cpp
+          line_reader.cpp
+          pcd.cpp
+          pcd_compressed.cpp
+          pcd_header.cpp
+          ply.cpp
+          ply_header.cpp
+          raw_scan.cpp
+          read_points.cpp
+          signature.cpp
+          table.cpp
+          text.cpp
+          text_table.cpp
+          write_csv.cpp
+          write_file.cpp)

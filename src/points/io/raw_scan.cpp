@@ -1,0 +1,108 @@
+#include "points/io/raw_scan.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "points/io/binary_table.hpp"
+#include "points/io/scalars.hpp"
+#include "points/io/text.hpp"
+
+namespace cistern::io {
+namespace {
+
+/// The longer extension comes first, since it ends with the shorter.
+constexpr std::array<RawFormat, 2> kFormats = {{{"nuScenes", ".pcd.bin", 5}, {"KITTI", ".bin", 4}}};
+
+std::vector<float> first_records(ByteReader& bytes, const RawFormat& format) {
+  constexpr std::size_t kRecords = 4096;
+  const std::size_t record_bytes = format.values * sizeof(float);
+  const std::string_view start = bytes.peek(kRecords * record_bytes);
+  std::vector<float> values(std::min(kRecords, start.size() / record_bytes) * format.values);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = load<float>(&start[i * sizeof(float)], std::endian::little);
+  }
+  return values;
+}
+
+/// Other data, read as float32, is mostly far larger or smaller than any distance. A few such
+/// values prove nothing, since a scan may mark its missing returns with them.
+bool holds_coordinates(const std::vector<float>& values, const RawFormat& format) {
+  std::size_t absurd = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const float size = std::abs(values[i]);
+    const bool measured = i % format.values < 3 && std::isfinite(size) && size != 0;
+    if (measured && (size < 1e-18F || size > 1e12F)) ++absurd;
+  }
+  const std::size_t coordinates = values.size() / format.values * 3;
+  return absurd <= coordinates / 6;
+}
+
+/// How much values differ from those `lag` places on.
+double roughness(const std::vector<float>& values, std::size_t lag) {
+  double sum = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double step = double{values[i]} - values[(i + lag) % values.size()];
+    if (std::isfinite(step)) sum += std::abs(step);
+  }
+  return sum;
+}
+
+/// The number of values in a record, judged from the data. At the true number each value meets
+/// one of its own field; at any other, x meets y or intensity, from which it differs far more.
+std::size_t apparent_values(const std::vector<float>& values, const RawFormat& format) {
+  constexpr std::size_t kLeastRecords = 64;
+  constexpr double kClearlySmoother = 0.7;
+  std::size_t apparent = format.values;
+  if (values.size() < kLeastRecords * format.values) return apparent;
+  double to_beat = kClearlySmoother * roughness(values, format.values);
+  for (std::size_t lag = 3; lag <= 7; ++lag) {
+    if (const double found = roughness(values, lag); found < to_beat) {
+      to_beat = kClearlySmoother * found;
+      apparent = lag;
+    }
+  }
+  return apparent;
+}
+
+void require_format(const std::vector<float>& values, const RawFormat& format) {
+  if (!holds_coordinates(values, format)) {
+    throw FormatError("its name says ", format.name,
+                      ", but its bytes are not little-endian float32 coordinates");
+  }
+  const std::size_t apparent = apparent_values(values, format);
+  if (apparent == format.values) return;
+  const auto* other = std::ranges::find(kFormats, apparent, &RawFormat::values);
+  throw FormatError("its name says ", format.name, ", with ", format.values,
+                    " values for each point, but it seems to have ", apparent, "; ",
+                    other == kFormats.end() ? "convert it to PCD or PLY"
+                                            : "end its name with " + std::string(other->extension));
+}
+
+}  // namespace
+
+std::optional<RawFormat> raw_format_of(const std::filesystem::path& path) {
+  const std::string name = lowercase(path.filename().string());
+  for (const RawFormat& format : kFormats) {
+    if (name.ends_with(format.extension)) return format;
+  }
+  return std::nullopt;
+}
+
+PointCloud read_raw_scan(ByteReader& bytes, const RawFormat& format, Location location) {
+  require_format(first_records(bytes, format), format);
+  const std::size_t record_bytes = format.values * sizeof(float);
+  const std::uint64_t file_bytes = bytes.remaining_bytes();
+  if (file_bytes % record_bytes != 0) {
+    throw FormatError("its ", file_bytes, " bytes are not whole ", format.name, " points of ",
+                      record_bytes, " bytes; it is truncated, or of another format");
+  }
+  Table points{"points",
+               file_bytes / record_bytes,
+               {{"x"}, {"y"}, {"z"}, {.name = "others", .count = format.values - 3}}};
+  mark_coordinates(points);
+  return read_binary_points(bytes, points, std::endian::little, location);
+}
+
+}  // namespace cistern::io
