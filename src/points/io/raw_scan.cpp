@@ -1,5 +1,7 @@
 #include "points/io/raw_scan.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -66,6 +68,12 @@ std::size_t apparent_values(const std::vector<float>& values, const RawFormat& f
   return apparent;
 }
 
+std::string remedy_for(std::size_t values) {
+  const auto* format = std::ranges::find(kFormats, values, &RawFormat::values);
+  if (format == kFormats.end()) return "convert it to PCD or PLY";
+  return fmt::format("if it is a {} file, rename it to NAME{}", format->name, format->extension);
+}
+
 void require_format(const std::vector<float>& values, const RawFormat& format) {
   if (!holds_coordinates(values, format)) {
     throw FormatError("its name says ", format.name,
@@ -73,11 +81,9 @@ void require_format(const std::vector<float>& values, const RawFormat& format) {
   }
   const std::size_t apparent = apparent_values(values, format);
   if (apparent == format.values) return;
-  const auto* other = std::ranges::find(kFormats, apparent, &RawFormat::values);
   throw FormatError("its name says ", format.name, ", with ", format.values,
                     " values for each point, but it seems to have ", apparent, "; ",
-                    other == kFormats.end() ? "convert it to PCD or PLY"
-                                            : "end its name with " + std::string(other->extension));
+                    remedy_for(apparent));
 }
 
 }  // namespace
