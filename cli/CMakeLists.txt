@@ -1,0 +1,23 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(
+  cistern_cli
+  command_line.cpp
+  console.cpp
+  main.cpp
+  voxelize/arguments.cpp
+  voxelize/report.cpp
+  voxelize/run.cpp)
+set_target_properties(cistern_cli PROPERTIES OUTPUT_NAME cistern)
+target_include_directories(cistern_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(cistern_cli PRIVATE cistern::cistern CLI11::CLI11 fmt::fmt
+                                          nlohmann_json::nlohmann_json)
+set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS CISTERN_VERSION="${PROJECT_VERSION}")
+
+if(BUILD_SHARED_LIBS)
+  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(cistern_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+endif()
+install(TARGETS cistern_cli)

@@ -1,0 +1,43 @@
+#include "command_line.hpp"
+
+#include <sstream>
+
+#include "console.hpp"
+
+namespace cistern::cli {
+namespace {
+
+std::string command_names(const CLI::App& app) {
+  std::string names;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    names += (names.empty() ? "" : ", ") + command->get_name();
+  }
+  return names;
+}
+
+[[noreturn]] void refuse(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  if (!chosen.empty()) {
+    throw UsageError(error.what(), "; see 'cistern ", chosen[0]->get_name(), " --help'");
+  }
+  const std::vector<std::string> unknown = app.remaining();
+  throw UsageError(unknown.empty() ? "no command given" : "'" + unknown[0] + "' is not a command",
+                   "; the commands are: ", command_names(app));
+}
+
+}  // namespace
+
+void dispatch(CLI::App& app, int argc, const char* const* argv) {
+  app.require_subcommand(1);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    print_result(text.str());
+  } catch (const CLI::ParseError& error) {
+    refuse(app, error);
+  }
+}
+
+}  // namespace cistern::cli

@@ -1,0 +1,42 @@
+#include "console.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <iostream>
+#include <string>
+#include <system_error>
+
+#include "cistern/core/error.hpp"
+
+namespace cistern::cli {
+
+void report_failed_writes() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void require_standard_output() {
+  if (std::ftell(stdout) < 0 && errno == EBADF) throw IoError("standard output is closed");
+}
+
+void flush_standard_output() {
+  if (!std::cout.flush()) {
+    throw IoError("standard output: cannot write: ", std::generic_category().message(errno));
+  }
+}
+
+void print_result(std::string_view text) {
+  std::cout << text;
+  flush_standard_output();
+}
+
+void print_message(std::string_view line) {
+  std::string text(line);
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' || c == '\x7f'; }, '?');
+  std::cerr << text + '\n';
+}
+
+}  // namespace cistern::cli

@@ -1,0 +1,36 @@
+#include <exception>
+#include <new>
+
+#include "command_line.hpp"
+#include "console.hpp"
+#include "voxelize/arguments.hpp"
+
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kUsage = 2;
+
+int fail(const std::string& cause, int status) {
+  cistern::cli::print_message("cistern: " + cause);
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace cistern::cli;
+  report_failed_writes();
+  try {
+    CLI::App app("Cistern: pipelines that do not copy.", "cistern");
+    app.set_version_flag("--version", "cistern " CISTERN_VERSION);
+    voxelize::add_command(app);
+    dispatch(app, argc, argv);
+    return 0;
+  } catch (const UsageError& error) {
+    return fail(error.what(), kUsage);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", kFailure);
+  } catch (const std::exception& error) {
+    return fail(error.what(), kFailure);
+  }
+}

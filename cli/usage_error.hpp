@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cistern/core/error.hpp"
+
+namespace cistern::cli {
+
+/// The command line is wrong, whatever the files hold and the machine has.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The result of `check`, which judges arguments: what it finds invalid is a `UsageError`.
+template <class Check>
+auto check_usage(Check check) {
+  try {
+    return check();
+  } catch (const InvalidArgument& error) {
+    throw UsageError(error.what());
+  }
+}
+
+}  // namespace cistern::cli

@@ -1,0 +1,92 @@
+#include "voxelize/report.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "console.hpp"
+
+namespace cistern::cli::voxelize {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kSchemaVersion = 1;
+constexpr const char* kSkipReason = "not finite, or too far from the origin for this leaf";
+
+Json to_json(Device device, const GridSummary& grid, const Cost& cost) {
+  const bool has_bounds = grid.points > grid.skipped;
+  return {{"schema_version", kSchemaVersion},
+          {"device", device.name()},
+          {"points", grid.points},
+          {"skipped", grid.skipped},
+          {"occupied", grid.occupied},
+          {"voxels", grid.voxels},
+          {"min", has_bounds ? Json(grid.min) : Json()},
+          {"max", has_bounds ? Json(grid.max) : Json()},
+          {"bytes_uploaded", cost.counters.bytes_uploaded},
+          {"bytes_downloaded", cost.counters.bytes_downloaded},
+          {"build_ms", cost.build_ms}};
+}
+
+std::string describe_points(const GridSummary& grid) {
+  const std::string counts = fmt::format("{} read, {} skipped", grid.points, grid.skipped);
+  return grid.skipped == 0 ? counts : fmt::format("{} ({})", counts, kSkipReason);
+}
+
+std::string describe_transfers(Device device, const Counters& counters) {
+  if (device.is_cpu()) return "none";
+  return fmt::format("{} bytes up, {} bytes down", counters.bytes_uploaded,
+                     counters.bytes_downloaded);
+}
+
+std::string describe_time(const Request& request, double build_ms) {
+  if (request.repeat == 0) {
+    return fmt::format("{:.3f} ms for a first build (--repeat times warm ones)", build_ms);
+  }
+  return fmt::format("{:.3f} ms, the median of {} warm", build_ms, request.repeat);
+}
+
+std::string describe_output(const Request& request) {
+  if (!request.output) return "none (-o FILE writes the grid)";
+  return request.output == kStandardStream ? "standard output" : *request.output;
+}
+
+void print_lines(const Request& request, Device device, const GridSummary& grid, const Cost& cost) {
+  const auto line = [](const char* label, const std::string& text) {
+    print_message(fmt::format("{:<11}{}", label, text));
+  };
+  line("device", fmt::format("{} ({})", device.name(), device.model()));
+  line("points", describe_points(grid));
+  line("voxels", fmt::format("{} kept of {} occupied, at leaf {}", grid.voxels, grid.occupied,
+                             request.grid.leaf));
+  line("transfers", describe_transfers(device, cost.counters));
+  line("time", describe_time(request, cost.build_ms));
+  line("output", describe_output(request));
+}
+
+std::string why_empty(const GridSummary& grid, const VoxelGridOptions& options) {
+  if (grid.points == 0) return "the input has no points";
+  if (grid.skipped == grid.points) return fmt::format("every point is {}", kSkipReason);
+  if (grid.sparse == grid.occupied) {
+    return fmt::format("no voxel has {} points; raise --leaf or lower --min-points",
+                       options.min_points);
+  }
+  return fmt::format(
+      "in every voxel with {} or more points they coincide, to within 1e-5 of the leaf, "
+      "so it has no covariance",
+      options.min_points);
+}
+
+}  // namespace
+
+void report(const Request& request, Device device, const GridSummary& grid, const Cost& cost) {
+  if (request.json) {
+    print_result(to_json(device, grid, cost).dump() + '\n');
+  } else {
+    print_lines(request, device, grid, cost);
+  }
+  if (grid.voxels == 0) print_message("The grid is empty: " + why_empty(grid, request.grid) + ".");
+}
+
+}  // namespace cistern::cli::voxelize
