@@ -1,0 +1,2 @@
+add_executable(simulate_street lidar_simulator/lidar.cpp lidar_simulator/main.cpp
+                               lidar_simulator/scene.cpp lidar_simulator/street.cpp)
