@@ -1,6 +1,5 @@
 #include "points/primitives/arguments.hpp"
 
-#include <cstdint>
 #include <limits>
 
 #include "core/counting.hpp"
@@ -36,6 +35,14 @@ void ArgumentCheck::one_element(const Argument& count) const {
     throw InvalidArgument(operation_, ": ", count.name, " has ", count.size,
                           " elements; give a view of exactly one");
   }
+}
+
+std::size_t ArgumentCheck::segment_room(View<const std::uint32_t> starts) const {
+  if (starts.empty()) {
+    throw InvalidArgument(operation_,
+                          ": starts is empty; it needs an element for each segment and one more");
+  }
+  return starts.size() - 1;
 }
 
 void ArgumentCheck::scratch(View<std::byte> given, std::size_t needed_bytes, Device device) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 
 #include "cistern/core/stream.hpp"
@@ -28,6 +29,10 @@ class ArgumentCheck {
 
   void same_size(const Argument& list, const char* other, std::size_t other_size) const;
   void one_element(const Argument& count) const;
+
+  /// The number of segments that `starts` has room for.
+  std::size_t segment_room(View<const std::uint32_t> starts) const;
+
   void scratch(View<std::byte> given, std::size_t needed_bytes, Device device) const;
 
   /// The last check: `stream` reaches every list, and no output overlaps another list. It then
