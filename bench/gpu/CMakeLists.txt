@@ -1,0 +1,2 @@
+add_executable(cistern_bench_gpu consecutive_scans.cpp main.cpp sort_pipeline.cpp speed_table.cpp)
+target_link_libraries(cistern_bench_gpu PRIVATE cistern_bench_support)
