@@ -19,7 +19,8 @@ CLI::Option* add_number(CLI::App& command, const std::string& name, Number& valu
   const auto parse = [name, &value](const std::string& text) {
     const char* end = text.data() + text.size();
     const auto [stop, error] = std::from_chars(text.data(), end, value);
-    if (error == std::errc::result_out_of_range) throw UsageError(name, " ", text, " is too large");
+    if (error == std::errc::result_out_of_range)
+      throw UsageError(name, " ", text, " is out of range");
     if (error != std::errc() || stop != end || (std::is_integral_v<Number> && value < 0)) {
       throw UsageError(
           name, " is '", text, "'; it must be ",

@@ -28,12 +28,25 @@ std::string_view find_keyword(std::string_view word, const LineReader& lines) {
   return *keyword;
 }
 
+std::optional<PcdData> find_data(std::string_view word) {
+  const std::string data = lowercase(word);
+  if (data == "ascii") return PcdData::Ascii;
+  if (data == "binary") return PcdData::Binary;
+  if (data == "binary_compressed") return PcdData::Compressed;
+  return std::nullopt;
+}
+
+/// A file of no points may end with this line, and without a line break.
+bool is_whole_data_line(std::string_view line) {
+  return lowercase(next_word(line)) == "data" && find_data(next_word(line));
+}
+
 Entries read_entries(LineReader& lines) {
   Entries entries;
   while (!entries.contains("DATA")) {
     std::optional<std::string_view> line = lines.next();
-    if (!line || (lines.unterminated() && !lowercase(*line).starts_with("data"))) {
-      throw FormatError("the file is truncated: its PCD header ends before the DATA line");
+    if (!line || (lines.unterminated() && !is_whole_data_line(*line))) {
+      throw FormatError("the file is truncated: it ends within its PCD header");
     }
     const std::string_view keyword = find_keyword(next_word(*line), lines);
     if (!entries.emplace(keyword, split_words(line->substr(0, line->find(" #")))).second) {
@@ -105,10 +118,7 @@ std::uint64_t parse_point_count(const Entries& entries) {
 }
 
 PcdData parse_data(const std::string& word) {
-  const std::string data = lowercase(word);
-  if (data == "ascii") return PcdData::Ascii;
-  if (data == "binary") return PcdData::Binary;
-  if (data == "binary_compressed") return PcdData::Compressed;
+  if (const std::optional<PcdData> data = find_data(word)) return *data;
   throw FormatError("DATA is ", quote(word), "; it must be ascii, binary or binary_compressed");
 }
 

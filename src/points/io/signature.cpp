@@ -32,7 +32,7 @@ std::string first_word_past_comments(std::string_view text) {
 
 /// Text has no control characters and is mostly ASCII. A few bytes are too few to tell.
 bool looks_like_text(std::string_view text) {
-  constexpr std::size_t kLeastBytes = 32;
+  constexpr std::size_t kLeastBytes = 16;
   const auto is_control = [](unsigned char c) {
     return c < ' ' && !is_space(static_cast<char>(c));
   };
