@@ -1,0 +1,16 @@
+find_package(nlohmann_json REQUIRED)
+
+cistern_add_test(
+  cli
+  MODULE cli
+  SOURCES command.cpp failure_test.cpp usage_test.cpp voxelize_test.cpp
+  LIBRARIES cistern_test_files nlohmann_json::nlohmann_json)
+add_dependencies(cli_test cistern_cli)
+
+if(TARGET simulate_street)
+  add_test(
+    NAME Sample.IsWhatTheSimulatorMakes
+    COMMAND sh -c "\"$0\" /dev/stdout | cmp - examples/data/street.pcd" $<TARGET_FILE:simulate_street>
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(Sample.IsWhatTheSimulatorMakes PROPERTIES LABELS cli)
+endif()

@@ -1,0 +1,19 @@
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+find_package(fmt REQUIRED)
+find_package(LZF REQUIRED)
+
+add_library(cistern_test_files STATIC encodings.cpp files.cpp)
+target_link_libraries(cistern_test_files PUBLIC cistern_test_support PRIVATE fmt::fmt LZF::LZF)
+
+cistern_add_test(
+  points_io
+  MODULE points
+  SOURCES every_format_test.cpp
+          pcd_test.cpp
+          ply_test.cpp
+          raw_scan_test.cpp
+          read_points_test.cpp
+          real_data_test.cpp
+          saved_text_test.cpp
+          write_csv_test.cpp
+  LIBRARIES cistern_test_files)

@@ -1,0 +1,78 @@
+#include "command.hpp"
+
+namespace cistern::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Usage : public testing::Test {
+ protected:
+  Result cistern(const std::string& arguments) const {
+    return shell(folder, "cistern " + arguments);
+  }
+
+  const TempFolder folder;
+};
+
+TEST_F(Usage, HelpAndVersionGoToStandardOutput) {
+  const Result version = cistern("--version");
+  EXPECT_EQ(version.status, 0);
+  EXPECT_THAT(version.out, testing::MatchesRegex("cistern [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+  EXPECT_THAT(cistern("--help").out, HasSubstr("voxelize"));
+  const Result help = cistern("voxelize --help");
+  EXPECT_EQ(help.status, 0);
+  EXPECT_THAT(help.out, HasSubstr("--min-points"));
+}
+
+TEST_F(Usage, MissingOrUnknownCommandListsTheCommands) {
+  EXPECT_TRUE(fails(cistern(""), 2, "no command given; the commands are: voxelize"));
+  EXPECT_TRUE(fails(cistern("voxelise a.pcd"), 2, "'voxelise' is not a command"));
+  EXPECT_TRUE(fails(cistern("voxelize"), 2, "INPUT is required; see 'cistern voxelize --help'"));
+}
+
+TEST_F(Usage, BadArgumentsAreRefusedBeforeAnyFileIsOpened) {
+  const std::vector<std::pair<std::string, const char*>> faults = {
+      {"--leaf 0", "leaf is 0; it must lie between"},
+      {"--leaf -1", "leaf is -1"},
+      {"--leaf nan", "leaf is nan"},
+      {"--leaf inf", "leaf is inf"},
+      {"--leaf 1e999", "out of range"},
+      {"--leaf 0,5", "--leaf is '0,5'; it must be a number"},
+      {"--leaf ''", "--leaf is ''"},
+      {"--leaf", "--leaf"},
+      {"--min-points 0", "at least 1"},
+      {"--min-points -1", "whole number"},
+      {"--min-points 2.5", "whole number"},
+      {"--min-points 4294967296", "out of range"},
+      {"--threads -2", "whole number"},
+      {"--threads 5000", "threads is 5000"},
+      {"--repeat 2000000", "at most 1000000"},
+      {"--device gpu", "use auto, cpu, cuda or cuda:N"},
+      {"--lief 1", "--lief"},
+      {"-o ''", "-o is empty"},
+      {"-o - --json", "both need standard output"},
+      {"-o other.PCD", "named like a scan"}};
+  for (const auto& [arguments, cause] : faults) {
+    EXPECT_TRUE(fails(cistern("voxelize absent.pcd " + arguments), 2, cause)) << arguments;
+  }
+  EXPECT_THAT(folder.names(), testing::IsEmpty());
+}
+
+TEST_F(Usage, OutputMayNotBeAnInputByAnyName) {
+  const auto scan = folder.write("scan", "precious");
+  std::filesystem::create_symlink(scan, folder / "soft");
+  std::filesystem::create_hard_link(scan, folder / "hard");
+  for (const std::string output : {"scan", "./scan", "soft", "hard"}) {
+    EXPECT_TRUE(fails(cistern("voxelize \"$SAMPLE\" scan -o " + output), 2, "is also an input"));
+  }
+  EXPECT_TRUE(fails(cistern("voxelize - -o scan <scan"), 2, "is also an input"));
+  EXPECT_EQ(content_of(scan), "precious");
+}
+
+TEST_F(Usage, DefaultDeviceIsTheBestAndAnAbsentOneIsAFailure) {
+  EXPECT_THAT(cistern("voxelize \"$SAMPLE\"").err, HasSubstr(Device::best().name() + " ("));
+  EXPECT_TRUE(fails(cistern("voxelize \"$SAMPLE\" --device cuda:99"), 1, "cuda:99: "));
+}
+
+}  // namespace
+}  // namespace cistern::test

@@ -1,0 +1,114 @@
+#include "points/io/files.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+namespace cistern::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <class Numbers>
+void read_numbers(std::istream& in, Numbers& numbers) {
+  for (auto& number : numbers) in >> number;
+}
+
+template <class Real>
+Points<double> widen_cloud(const PointCloud& cloud) {
+  Points<double> points;
+  for (const auto& [x, y, z] : cloud.view().bytes().as<const std::array<Real, 3>>().span()) {
+    points.push_back({x, y, z});
+  }
+  return points;
+}
+
+}  // namespace
+
+TempFolder::TempFolder() {
+  std::string pattern = fs::temp_directory_path() / "cistern-test-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) throw IoError("cannot make ", pattern);
+  path_ = pattern;
+}
+
+TempFolder::~TempFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+fs::path TempFolder::write(std::string_view name, std::string_view content) const {
+  std::ofstream(path_ / name, std::ios::binary) << content;
+  return path_ / name;
+}
+
+std::vector<std::string> TempFolder::names() const {
+  std::vector<std::string> found;
+  for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
+    found.push_back(entry.path().filename());
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+std::string content_of(const fs::path& path) {
+  std::ostringstream content;
+  content << std::ifstream(path, std::ios::binary).rdbuf();
+  return content.str();
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  std::size_t at = text.find(from);
+  if (at == std::string::npos) throw InvalidArgument("replaced: the text has no '", from, "'");
+  for (; at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+Points<double> points_of(const PointCloud& cloud) {
+  return cloud.dtype() == DType::Float32 ? widen_cloud<float>(cloud) : widen_cloud<double>(cloud);
+}
+
+Points<double> points_in(std::string_view content, std::string_view name) {
+  return points_of(read_points(TempFolder().write(name, content)));
+}
+
+std::string refusal_of(std::string_view content, std::string_view name) {
+  const TempFolder folder;
+  const fs::path path = folder.write(name, content);
+  try {
+    const PointCloud cloud = read_points(path);
+    ADD_FAILURE() << "read " << cloud.size() << " points from " << content.size() << " bytes";
+    return {};
+  } catch (const FormatError& error) {
+    const std::string prefix = path.string() + ": ";
+    EXPECT_THAT(error.what(), testing::StartsWith(prefix));
+    std::string cause = std::string(error.what()).substr(prefix.size());
+    EXPECT_TRUE(std::ranges::all_of(cause, [](char c) { return c >= ' ' && c <= '~'; })) << cause;
+    return cause;
+  }
+}
+
+std::vector<Voxel> parse_csv(const std::string& text) {
+  std::istringstream lines(text);
+  std::string line;
+  std::getline(lines, line);
+  EXPECT_EQ(line, "ix,iy,iz,count,mx,my,mz,cxx,cxy,cxz,cyy,cyz,czz,ixx,ixy,ixz,iyy,iyz,izz");
+  std::vector<Voxel> voxels;
+  while (std::getline(lines, line)) {
+    std::istringstream row(replaced(line, ",", " "));
+    Voxel& voxel = voxels.emplace_back();
+    read_numbers(row, voxel.index);
+    row >> voxel.count;
+    read_numbers(row, voxel.mean);
+    read_numbers(row, voxel.covariance);
+    read_numbers(row, voxel.inverse_covariance);
+    EXPECT_TRUE(!row.fail() && row.peek() == EOF) << line;
+  }
+  return voxels;
+}
+
+}  // namespace cistern::test
