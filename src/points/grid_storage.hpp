@@ -14,6 +14,7 @@ struct GridHeader {
   std::uint32_t voxels = 0;  ///< `summary.voxels`, in the width that counts have on a device.
   GridSummary summary;       ///< Bounds hold no negative zero, so their bytes are fixed too.
   Fault fault;               ///< Why the build failed, for every download of it.
+  double leaf = 0;
 };
 
 /// The memory of a grid. A recording holds on to the one that it fills.

@@ -21,15 +21,20 @@ struct PointSource {
 
   /// `Real` is the type that `dtype` names.
   template <class Real>
-  CISTERN_HOST_DEVICE Real coordinate(std::size_t point, std::size_t axis) const {
-    const std::byte* address = data + point * stride_bytes + offset_bytes[axis];
+  CISTERN_HOST_DEVICE Real coordinate(std::size_t i, std::size_t axis) const {
+    const std::byte* address = data + i * stride_bytes + offset_bytes[axis];
 #ifdef __CUDA_ARCH__
-    // A GPU compiles memcpy to byte loads.
-    if (aligned) return *reinterpret_cast<const Real*>(address);
+    // A GPU compiles memcpy to byte loads, and would merge a plain load here with those.
+    if (aligned) return __ldg(reinterpret_cast<const Real*>(address));
 #endif
     Real value;
     std::memcpy(&value, address, sizeof value);
     return value;
+  }
+
+  template <class Real>
+  CISTERN_HOST_DEVICE std::array<Real, 3> point(std::size_t i) const {
+    return {coordinate<Real>(i, 0), coordinate<Real>(i, 1), coordinate<Real>(i, 2)};
   }
 };
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "points/grid_storage.hpp"
+
+namespace cistern::detail::cuda {
+
+/// The most voxels that `sort_small` takes.
+inline constexpr std::size_t kSmallGridVoxels = 16384;
+
+/// What `sort_small` tells the host.
+struct SortReport {
+  GridHeader header;
+  bool declined = false;  ///< The voxels were not all written; `sort_large` must do it.
+};
+
+/// Queued. Writes the header and, if they fit, the sorted voxels to pinned memory, in one kernel
+/// and with no need for the host to know their number. `report` starts out as `SortReport{}`.
+void sort_small(const GridStorage& grid, View<Voxel> sorted, SortReport* report, StreamRef stream);
+
+/// Queued. Writes the `header.voxels` sorted voxels to pinned memory.
+void sort_large(const GridStorage& grid, const GridHeader& header, View<Voxel> sorted,
+                StreamRef stream);
+
+}  // namespace cistern::detail::cuda
