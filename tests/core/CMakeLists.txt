@@ -1,0 +1,2 @@
+cistern_add_test(core MODULE core SOURCES device_test.cpp recording_test.cpp shape_test.cpp
+                                          stream_test.cpp)

@@ -1,3 +1,4 @@
+add_subdirectory(builder)
 add_subdirectory(cpu)
 add_subdirectory(io)
 add_subdirectory(primitives)

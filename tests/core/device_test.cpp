@@ -1,0 +1,37 @@
+#include "cistern/core/device.hpp"
+
+#include <algorithm>
+
+#include "support/backends.hpp"
+
+namespace cistern::test {
+namespace {
+
+using Devices = EveryBackend;
+
+TEST_P(Devices, NameReadsBack) {
+  EXPECT_EQ(Device::parse(device().name()), device());
+  EXPECT_FALSE(device().model().empty());
+  EXPECT_THAT(Device::all(), testing::Contains(device()));
+}
+
+CISTERN_ON_EVERY_BACKEND(Devices);
+
+TEST(DeviceChoice, AutoPrefersAGpu) {
+  EXPECT_EQ(Device::parse("auto").is_cpu(), std::ranges::all_of(Device::all(), &Device::is_cpu));
+}
+
+TEST(DeviceChoice, AbsentGpuIsAnErrorAndNoFallback) {
+  EXPECT_THAT([] { Device::parse("cuda:999"); }, throws<Unavailable>("cuda:999: "));
+  EXPECT_THAT([] { Device::cuda(-1); }, throws<Unavailable>("cuda:-1: "));
+}
+
+TEST(DeviceChoice, OtherTextNamesTheChoices) {
+  for (const char* text : {"", "gpu", "cuda:", "cuda:-1", "cuda:0x", "cuda:99999999999", "cpu:0"}) {
+    EXPECT_THAT([&] { Device::parse(text); }, throws<InvalidArgument>("auto, cpu, cuda or cuda:N"))
+        << text;
+  }
+}
+
+}  // namespace
+}  // namespace cistern::test

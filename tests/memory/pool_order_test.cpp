@@ -1,0 +1,78 @@
+// The stream-order contract: a released block reaches no other user before its queued work has run.
+
+#include <future>
+#include <random>
+
+#include "cistern/core/counters.hpp"
+#include "support/backends.hpp"
+#include "support/gate.hpp"
+
+namespace cistern::test {
+namespace {
+
+using GatedPools = EveryBackend;
+using SharedPools = EveryBackend;
+
+TEST_P(GatedPools, AnotherStreamWaitsForTheBlocksLastUser) {
+  const Stream other(device());
+  Buffer<int> buffer = pool().allocate<int>(100, stream());
+  const void* address = buffer.data();
+  Gate gate(stream());
+  buffer = {};
+
+  const Counters before = counters();
+  EXPECT_EQ(pool().allocate<int>(100, other).data(), address);
+  EXPECT_EQ(counters(), before);
+  EXPECT_FALSE(other.done());
+}
+
+TEST_P(GatedPools, TheHostGetsOnlyIdleBlocks) {
+  const Stream other(device());
+  Buffer<int> idle = pool().allocate<int>(100);
+  Buffer<int> busy = pool().allocate<int>(100, other);
+  const void* idle_address = idle.data();
+  const void* busy_address = busy.data();
+  Gate gate(stream());
+  busy.used_on(stream());
+  idle = {};
+  busy = {};  // The newest, and so the first choice if it were free.
+
+  idle = pool().allocate<int>(100);
+  EXPECT_EQ(idle.data(), idle_address);
+  gate.open();
+  stream().wait();
+  other.wait();
+  EXPECT_EQ(pool().allocate<int>(100).data(), busy_address);
+}
+
+/// Passes marked bytes through blocks that are released at once, and says whether all arrived.
+bool churn(Pool& pool, unsigned seed) {
+  constexpr std::size_t kRounds = 300;
+  std::mt19937 random(seed);
+  const std::array<Stream, 2> streams = {Stream(pool.device()), Stream(pool.device())};
+  Buffer<std::byte> seen = pool.staging().allocate<std::byte>(kRounds);
+  std::vector<std::byte> marks;
+  for (std::size_t round = 0; round < kRounds; ++round) {
+    const StreamRef& stream = streams[random() % 2];
+    Buffer<std::byte> block = pool.allocate<std::byte>(1 << (16 + random() % 3), stream);
+    fill(block, marks.emplace_back(static_cast<std::byte>(random())), stream);
+    cistern::copy(block.view().slice(0, 1), seen.view().slice(round, 1), stream);
+  }
+  for (const Stream& stream : streams) stream.wait();
+  return std::ranges::equal(seen.span(), marks);
+}
+
+TEST_P(SharedPools, NeverMixTheDataOfThreadsAndStreams) {
+  std::vector<std::future<bool>> threads;
+  for (unsigned seed = 0; seed < 3; ++seed) {
+    threads.push_back(std::async(std::launch::async, churn, std::ref(pool()), seed));
+  }
+  for (std::future<bool>& intact : threads) EXPECT_TRUE(intact.get());
+  EXPECT_GT(pool().stats().reuses, 800U);
+}
+
+CISTERN_ON_EVERY_BACKEND(GatedPools);
+CISTERN_ON_EVERY_BACKEND(SharedPools);
+
+}  // namespace
+}  // namespace cistern::test
