@@ -4,6 +4,7 @@ target_sources(
           byte_reader.cpp
           coordinates.cpp
           line_reader.cpp
+          lzf_reader.cpp
           pcd.cpp
           pcd_compressed.cpp
           pcd_header.cpp

@@ -1,16 +1,12 @@
-#include <lzf.h>
-
-#include <cstring>
+#include <algorithm>
 
 #include "points/io/coordinates.hpp"
+#include "points/io/lzf_reader.hpp"
 #include "points/io/pcd.hpp"
 #include "points/io/scalars.hpp"
 
 namespace cistern::io {
 namespace {
-
-/// LZF's longest copy gives 264 bytes for 3.
-constexpr std::uint64_t kMaxExpansion = 88;
 
 std::uint32_t take_size(ByteReader& bytes) {
   return load<std::uint32_t>(bytes.take(sizeof(std::uint32_t)).data(), std::endian::little);
@@ -30,31 +26,39 @@ void match_columns(Table& points, std::uint32_t plain_bytes) {
                     " bytes, but the compressed data claims ", plain_bytes, " bytes in all");
 }
 
-Buffer<char> take_block(ByteReader& bytes, std::size_t size_bytes) {
-  if (size_bytes > bytes.remaining_bytes()) {
-    throw FormatError("the compressed data claims ", size_bytes, " bytes, but ",
+void require_block(ByteReader& bytes, std::uint32_t packed_bytes, std::uint32_t plain_bytes) {
+  if (packed_bytes > bytes.remaining_bytes()) {
+    throw FormatError("the compressed data claims ", packed_bytes, " bytes, but ",
                       bytes.remaining_bytes(), " follow; the file is truncated");
   }
-  Buffer<char> block(Location::host(), size_bytes);
-  for (std::size_t at = 0; at < size_bytes; at += ByteReader::kChunkBytes) {
-    const std::string_view chunk = bytes.take(std::min(size_bytes - at, ByteReader::kChunkBytes));
-    std::memcpy(block.data() + at, chunk.data(), chunk.size());
+  if (plain_bytes > packed_bytes * LzfReader::kMaxExpansion) {
+    throw FormatError("the compressed data is damaged: its ", packed_bytes,
+                      " bytes cannot expand to the ", plain_bytes, " that it claims");
   }
-  return block;
 }
 
-Buffer<char> decompress(Buffer<char> packed, std::uint32_t plain_bytes) {
-  if (plain_bytes != 0 && plain_bytes <= packed.size() * kMaxExpansion) {
-    Buffer<char> plain(Location::host(), plain_bytes);
-    const auto packed_bytes = static_cast<unsigned>(packed.size());
-    if (lzf_decompress(packed.data(), packed_bytes, plain.data(), plain_bytes) == plain_bytes) {
-      return plain;
+/// Some writers store what they cannot shrink. Equal sizes alone do not show it: LZF may give them.
+bool is_stored(ByteReader& bytes, std::uint32_t packed_bytes, std::uint32_t plain_bytes) {
+  return packed_bytes == plain_bytes &&
+         !expands_to(bytes.peek(packed_bytes).substr(0, packed_bytes), plain_bytes);
+}
+
+/// The data holds one field after another, each for all the points.
+template <class Reader>
+PointCloud read_columns(Reader& plain, const Table& points, Location location) {
+  constexpr std::size_t kBatchValues = 2048;
+  Coordinates coordinates(points, location);
+  for (const Column& column : points.columns) {
+    const std::size_t value_bytes = size_bytes(column.dtype);
+    const std::size_t values = points.rows * column.count;
+    for (std::size_t first = 0; first < values; first += kBatchValues) {
+      const std::size_t count = std::min(kBatchValues, values - first);
+      const char* batch = plain.take(count * value_bytes).data();
+      if (column.axis)
+        coordinates.set(first, *column.axis, {batch, count, value_bytes, column.dtype});
     }
   }
-  // Some writers store what they cannot shrink. LZF comes first, as it may give equal sizes too.
-  if (packed.size() == plain_bytes) return packed;
-  throw FormatError("the compressed data is damaged: its ", packed.size(),
-                    " bytes do not expand to the ", plain_bytes, " that it claims");
+  return std::move(coordinates).finish();
 }
 
 }  // namespace
@@ -64,18 +68,13 @@ PointCloud read_pcd_compressed(ByteReader& bytes, Table points, Location locatio
   const std::uint32_t packed_bytes = take_size(bytes);
   const std::uint32_t plain_bytes = take_size(bytes);
   match_columns(points, plain_bytes);
-  const Buffer<char> plain = decompress(take_block(bytes, packed_bytes), plain_bytes);
+  require_block(bytes, packed_bytes, plain_bytes);
+  if (is_stored(bytes, packed_bytes, plain_bytes)) return read_columns(bytes, points, location);
 
-  // The data holds one field after another, each for all the points.
-  Coordinates coordinates(points, location);
-  const char* values = plain.data();
-  for (const Column& column : points.columns) {
-    if (column.axis) {
-      coordinates.set(0, *column.axis, {values, points.rows, column_bytes(column), column.dtype});
-    }
-    values += points.rows * column_bytes(column);
-  }
-  return std::move(coordinates).finish();
+  LzfReader plain(bytes, packed_bytes);
+  PointCloud cloud = read_columns(plain, points, location);
+  plain.require_end();
+  return cloud;
 }
 
 }  // namespace cistern::io

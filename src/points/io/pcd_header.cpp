@@ -20,7 +20,7 @@ std::string_view find_keyword(std::string_view word, const LineReader& lines) {
       "WIDTH",   "HEIGHT", "VIEWPOINT", "POINTS", "DATA"};
   const std::string lower = lowercase(word);
   if (lower == "columns") return "FIELDS";  // Its name in the earliest files.
-  const auto* keyword = std::ranges::find(kKeywords, lower, lowercase);
+  const auto keyword = std::ranges::find(kKeywords, lower, lowercase);
   if (keyword == kKeywords.end()) {
     throw FormatError("line ", lines.line_number(), " starts with ", quote(word),
                       ", which is not a PCD keyword; the header must end with a DATA line");

@@ -61,7 +61,7 @@ struct Declarations {
       elements.back().columns.push_back(
           words[1] == "list" ? parse_list(words) : Column{words[2], parse_dtype(words[1])});
     } else {
-      return keyword == "ply" || keyword == "comment" || keyword == "obj_info";
+      return keyword == "ply" || keyword.starts_with("comment") || keyword == "obj_info";
     }
     return true;
   }

@@ -69,7 +69,7 @@ std::size_t apparent_values(const std::vector<float>& values, const RawFormat& f
 }
 
 std::string remedy_for(std::size_t values) {
-  const auto* format = std::ranges::find(kFormats, values, &RawFormat::values);
+  const auto format = std::ranges::find(kFormats, values, &RawFormat::values);
   if (format == kFormats.end()) return "convert it to PCD or PLY";
   return fmt::format("if it is a {} file, rename it to NAME{}", format->name, format->extension);
 }

@@ -136,13 +136,12 @@ TEST_P(EveryEncoding, EachCoordinateMustBeThereOnce) {
 
 TEST_P(EveryEncoding, DamageGivesTheSameNumberOfPointsOrAFormatError) {
   const std::string sound = file_of(widen(scene(20, 3)));
-  const TempFolder folder;
   std::mt19937 random(1);
   for (std::size_t at = 0; at < sound.size(); ++at) {
     std::string file = sound;
     file[at] = static_cast<char>(random());
     try {
-      EXPECT_EQ(read_points(folder.write("scan", file)).size(), 20U) << "damage at " << at;
+      EXPECT_EQ(points_in(file).size(), 20U) << "damage at " << at;
     } catch (const FormatError& error) {
       EXPECT_THAT(error.what(), testing::Not(HasSubstr("\n")));
     }

@@ -26,6 +26,17 @@ Points<double> widen_cloud(const PointCloud& cloud) {
   return points;
 }
 
+/// Shared, since making a folder for each small file would take most of the tests' time.
+const TempFolder& scratch_folder() {
+  static const TempFolder folder;
+  return folder;
+}
+
+PointCloud read_new_file(std::string_view content, std::string_view name) {
+  fs::remove(scratch_folder() / name);
+  return read_points(scratch_folder().write(name, content));
+}
+
 }  // namespace
 
 TempFolder::TempFolder() {
@@ -73,18 +84,16 @@ Points<double> points_of(const PointCloud& cloud) {
 }
 
 Points<double> points_in(std::string_view content, std::string_view name) {
-  return points_of(read_points(TempFolder().write(name, content)));
+  return points_of(read_new_file(content, name));
 }
 
 std::string refusal_of(std::string_view content, std::string_view name) {
-  const TempFolder folder;
-  const fs::path path = folder.write(name, content);
   try {
-    const PointCloud cloud = read_points(path);
+    const PointCloud cloud = read_new_file(content, name);
     ADD_FAILURE() << "read " << cloud.size() << " points from " << content.size() << " bytes";
     return {};
   } catch (const FormatError& error) {
-    const std::string prefix = path.string() + ": ";
+    const std::string prefix = (scratch_folder() / name).string() + ": ";
     EXPECT_THAT(error.what(), testing::StartsWith(prefix));
     std::string cause = std::string(error.what()).substr(prefix.size());
     EXPECT_TRUE(std::ranges::all_of(cause, [](char c) { return c >= ' ' && c <= '~'; })) << cause;

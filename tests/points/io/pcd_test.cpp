@@ -96,6 +96,16 @@ TEST(Pcd, HighlyCompressedDataIsRead) {
   EXPECT_TRUE(points_in(encode(points, Encoding::PcdCompressed)) == points);
 }
 
+TEST(Pcd, CopiesReachBackAcrossThePiecesOfALargeBlock) {
+  // A period of 2,047 values is nearly as far as a copy reaches. Strays keep the copies short.
+  const Points<double> period = widen(scene(2047, 1));
+  Points<double> points = widen(scene(100'000, 2));
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (i % 5 != 0) points[i] = period[i % period.size()];
+  }
+  EXPECT_TRUE(points_in(encode(points, Encoding::PcdCompressed)) == points);
+}
+
 TEST(Pcd, FalseCompressedSizesAreRefused) {
   const std::string block(20, '\xff');
   EXPECT_THAT(refusal_of(compressed(8, 4'000'000'000, 96, block)),
@@ -103,9 +113,12 @@ TEST(Pcd, FalseCompressedSizesAreRefused) {
   EXPECT_THAT(refusal_of(compressed(8, 20, 4'000'000'000, block)),
               HasSubstr("8 points of 12 bytes, but the compressed data claims 4000000000"));
   EXPECT_THAT(refusal_of(compressed(300'000'000, 20, 3'600'000'000, block)),
-              HasSubstr("do not expand"));
+              HasSubstr("cannot expand"));
   EXPECT_THAT(refusal_of(compressed(8, 20, 96, block)), HasSubstr("damaged"));
   EXPECT_THAT(refusal_of(compressed(8, 0, 96, "")), HasSubstr("damaged"));
+  const std::string thirteen_literals = '\x0c' + std::string(13, 'a');
+  EXPECT_THAT(refusal_of(compressed(1, 14, 12, thirteen_literals)), HasSubstr("damaged"));
+  EXPECT_THAT(refusal_of(compressed(2, 14, 24, thirteen_literals)), HasSubstr("damaged"));
 }
 
 TEST(Pcd, BinaryDataWithConvertedLineBreaksIsRefused) {
