@@ -1,12 +1,13 @@
-target_sources(cistern PRIVATE build.cpp engine.cpp kernels.cpp local_table.cpp shared_table.cpp
-                               sort_voxels.cpp)
+set(sources build.cpp engine.cpp kernels.cpp shared_table.cpp sort_voxels.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(wide_kernels x86/wide_kernels.cpp)
+  list(APPEND sources x86/wide_kernels.cpp)
 else()
-  set(wide_kernels no_wide_kernels.cpp)
+  list(APPEND sources no_wide_kernels.cpp)
 endif()
-target_sources(cistern PRIVATE ${wide_kernels})
+target_sources(cistern PRIVATE ${sources})
 
-# This changes no result. Without it GCC vectorises neither floor nor a choice between two doubles.
-set_source_files_properties(kernels.cpp ${wide_kernels} TARGET_DIRECTORY cistern
-                            PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+# Neither option changes a result. Without the first, GCC vectorises neither floor nor a choice
+# between two doubles; without the second, it does not inline member functions.
+set_source_files_properties(
+  ${sources} TARGET_DIRECTORY cistern
+  PROPERTIES COMPILE_OPTIONS "-fno-trapping-math;-fno-semantic-interposition")

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <mutex>
 
-#include "points/cpu/parallel.hpp"
 #include "points/cpu/sort_voxels.hpp"
+#include "points/cpu/team.hpp"
 
 namespace cistern::detail::cpu {
 namespace {
@@ -26,6 +25,15 @@ struct Tally {
   }
 };
 
+/// Asks for the block after a full one, which then arrives while this one is summed.
+void prefetch_next(const PointSource& block) {
+  const std::size_t size_bytes = kBlockPoints * block.stride_bytes;
+  const std::size_t step = std::max<std::size_t>(block.stride_bytes, 64);
+  for (std::size_t at = 0; at < size_bytes; at += step) {
+    __builtin_prefetch(block.data + size_bytes + at);
+  }
+}
+
 /// Calls `visit` with each block of the points from `begin` to `end` of all the clouds in a row.
 template <class Visit>
 void for_each_block(std::span<const PointSource> clouds, std::size_t begin, std::size_t end,
@@ -37,19 +45,20 @@ void for_each_block(std::span<const PointSource> clouds, std::size_t begin, std:
       PointSource block = cloud;
       block.data += (at - first) * cloud.stride_bytes;
       block.count = std::min(kBlockPoints, stop - at);
+      if (at + 2 * kBlockPoints <= stop) prefetch_next(block);
       visit(block);
     }
     first += cloud.count;
   }
 }
 
-Tally sum_points(const Build& build, std::size_t points, std::size_t workers, SharedTable& table) {
+Tally sum_points(const Build& build, std::size_t points, Team team, SharedTable& table) {
   // Long stretches keep a voxel's points with one worker; several each even out the load.
-  const std::size_t stretch = std::clamp<std::size_t>(points / (4 * workers), 1 << 13, 1 << 17);
+  const std::size_t stretch = std::clamp<std::size_t>(points / (4 * team.size()), 1 << 13, 1 << 17);
   std::atomic<std::size_t> taken = 0;
   std::mutex mutex;
   Tally total;
-  for_each_worker(workers, [&](std::size_t worker) {
+  team.run([&](std::size_t worker) {
     LocalTable& local = build.locals[worker];
     local.clear();
     Tally tally;
@@ -61,7 +70,7 @@ Tally sum_points(const Build& build, std::size_t points, std::size_t workers, Sh
       }
       build.kernels.quantize(source, build.rules, block, tally.bounds);
       tally.skipped += source.count - block.size;
-      local.add(block, build.kernels);
+      build.kernels.accumulate(block, local);
     };
     while (!table.overflowed()) {
       const std::size_t begin = taken.fetch_add(stretch);
@@ -81,10 +90,9 @@ VoxelIndex index_of(const std::array<double, 3>& point, const GridRules& rules) 
 }
 
 /// Returns how many voxels are kept.
-std::size_t write_voxels(const Build& build, std::span<const CellRef> refs) {
-  const std::size_t workers = workers_for(refs.size(), kVoxelsPerWorker, build.locals.size());
+std::size_t write_voxels(const Build& build, std::span<const CellRef> refs, Team team) {
   std::array<std::span<const Voxel>, kMaxWorkers> written;
-  for_each_share(refs.size(), workers, [&](std::size_t worker, std::size_t begin, std::size_t end) {
+  team.share(refs.size(), [&](std::size_t worker, std::size_t begin, std::size_t end) {
     Voxel* voxels = build.voxels + begin;
     written[worker] = {
         voxels, build.kernels.finalize(refs.subspan(begin, end - begin), build.shared.cells.data(),
@@ -92,7 +100,7 @@ std::size_t write_voxels(const Build& build, std::span<const CellRef> refs) {
   });
   // Voxels whose points coincide leave a gap at the end of their share.
   std::size_t kept = written[0].size();
-  for (const std::span<const Voxel> share : std::span(written).subspan(1, workers - 1)) {
+  for (const std::span<const Voxel> share : std::span(written).subspan(1, team.size() - 1)) {
     Voxel* place = build.voxels + kept;
     if (place != share.data()) std::ranges::copy(share, place);
     kept += share.size();
@@ -108,9 +116,9 @@ void Build::operator()() const {
     return fail(*header, {BuildFaults{}.count_too_large, used, points}, stream_fault);
   }
 
-  const std::size_t workers = workers_for(used, kPointsPerWorker, locals.size());
-  SharedTable table(shared, used, workers, dense_count(rules));
-  const Tally tally = sum_points(*this, used, workers, table);
+  const Team team(workers_for(used, locals.size()));
+  SharedTable table(shared, used, team.size(), dense_count(rules));
+  const Tally tally = sum_points(*this, used, team, table);
   GridSummary summary = {.points = used, .skipped = tally.skipped, .occupied = table.occupied()};
   if (table.overflowed() || summary.occupied > voxel_limit) {
     return fail(*header, {BuildFaults{}.too_many_voxels, 0, voxel_limit}, stream_fault);
@@ -122,9 +130,9 @@ void Build::operator()() const {
     summary.max[axis] = tally.bounds.max[axis] + 0.0;
   }
   summary.sparse = rules.min_points > 1 ? summary.occupied - table.dense().size() : 0;
-  summary.voxels =
-      write_voxels(*this, sort_voxels(table.dense(), spare_refs, index_of(summary.min, rules),
-                                      index_of(summary.max, rules), locals.size()));
+  const std::span<const CellRef> sorted = sort_voxels(
+      table.dense(), spare_refs, index_of(summary.min, rules), index_of(summary.max, rules), team);
+  summary.voxels = write_voxels(*this, sorted, team.first(sorted.size() / kVoxelsPerWorker));
   *header = {static_cast<std::uint32_t>(summary.voxels), summary, {}};
 }
 

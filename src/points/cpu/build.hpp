@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -11,8 +12,11 @@
 
 namespace cistern::detail::cpu {
 
-/// Below this many points each, more workers cost more than they save.
-inline constexpr std::size_t kPointsPerWorker = 32768;
+/// How many of `threads` save more than they cost.
+inline std::size_t workers_for(std::size_t points, std::size_t threads) {
+  constexpr std::size_t kPointsPerWorker = 32768;
+  return std::clamp<std::size_t>(points / kPointsPerWorker, 1, threads);
+}
 
 /// Only a voxel with this many points can be kept.
 inline std::uint32_t dense_count(const GridRules& rules) { return std::max(rules.min_points, 2U); }

@@ -5,7 +5,7 @@
 #include "core/stream_state.hpp"
 #include "points/build_engine.hpp"
 #include "points/cpu/build.hpp"
-#include "points/cpu/parallel.hpp"
+#include "points/cpu/team.hpp"
 
 namespace cistern::detail {
 namespace cpu {
@@ -25,7 +25,7 @@ class CpuEngine final : public BuildEngine {
         threads_(thread_count(options)) {}
 
   void build(const BuildJob& job, StreamRef stream) override {
-    const std::size_t workers = workers_for(job.points, kPointsPerWorker, threads_);
+    const std::size_t workers = workers_for(job.points, threads_);
     const std::size_t cells = SharedTable::cell_room(job.voxel_limit, workers);
     const std::size_t dense = std::min<std::size_t>(cells, job.points / dense_count(rules_));
     const std::span<CellRef> refs = room(refs_, 2 * dense, stream);
@@ -69,7 +69,7 @@ class CpuEngine final : public BuildEngine {
   std::size_t threads_;
   Buffer<LocalTable> locals_;
   Buffer<Cell> cells_;
-  Buffer<SharedTable::Slot> slots_;
+  Buffer<Slot> slots_;
   Buffer<CellRef> refs_;
 };
 

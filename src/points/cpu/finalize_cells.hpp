@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "points/cpu/sums.hpp"
@@ -7,15 +8,85 @@
 
 namespace cistern::detail::cpu {
 
+/// A few voxels with each field in a row of its own, which lets the compiler run the shared
+/// `finalize` on several at once.
+class VoxelBatch {
+ public:
+  static constexpr std::size_t kSize = 32;
+
+  void load(std::size_t lane, const Cell& cell) {
+    count_[lane] = cell.count;
+    for (std::size_t k = 0; k < 3; ++k) {
+      index_[k][lane] = cell.index[k];
+      first_[k][lane] = cell.first[k];
+    }
+    for (std::size_t k = 0; k < 6; ++k) {
+      low_[k][lane] = cell.second_low[k];
+      wraps_[k][lane] = cell.second_wraps[k];
+    }
+  }
+
+  void finalize_lanes(std::size_t lanes, const GridRules rules) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      VoxelSums sums = {count_[lane], {first_[0][lane], first_[1][lane], first_[2][lane]}};
+      for (std::size_t k = 0; k < 6; ++k) sums.second[k] = {low_[k][lane], wraps_[k][lane]};
+      Voxel voxel{};
+      kept_[lane] = finalize(index(lane), sums, rules, voxel) ? 1 : 0;
+      for (std::size_t k = 0; k < 3; ++k) mean_[k][lane] = voxel.mean[k];
+      for (std::size_t k = 0; k < 6; ++k) {
+        covariance_[k][lane] = voxel.covariance[k];
+        inverse_[k][lane] = voxel.inverse_covariance[k];
+      }
+    }
+  }
+
+  /// Says whether the voxel is kept.
+  bool store(std::size_t lane, Voxel& voxel) const {
+    voxel.index = index(lane);
+    voxel.count = count_[lane];
+    for (std::size_t k = 0; k < 3; ++k) voxel.mean[k] = mean_[k][lane];
+    for (std::size_t k = 0; k < 6; ++k) {
+      voxel.covariance[k] = covariance_[k][lane];
+      voxel.inverse_covariance[k] = inverse_[k][lane];
+    }
+    return kept_[lane] != 0;
+  }
+
+ private:
+  template <class T>
+  using Row = std::array<T, kSize>;
+
+  VoxelIndex index(std::size_t lane) const {
+    return {index_[0][lane], index_[1][lane], index_[2][lane]};
+  }
+
+  alignas(64) std::array<Row<std::int32_t>, 3> index_;
+  Row<std::uint32_t> count_;
+  std::array<Row<std::int64_t>, 3> first_;
+  std::array<Row<std::int64_t>, 6> low_;
+  std::array<Row<std::int32_t>, 6> wraps_;
+
+  Row<std::int32_t> kept_;
+  std::array<Row<double>, 3> mean_;
+  std::array<Row<float>, 6> covariance_;
+  std::array<Row<float>, 6> inverse_;
+};
+
 /// See `Kernels::finalize`.
 inline std::size_t finalize_cells(std::span<const CellRef> refs, const Cell* cells,
                                   const GridRules& rules, Voxel* voxels) {
+  constexpr std::size_t kSize = VoxelBatch::kSize;
+  VoxelBatch batch;
   std::size_t kept = 0;
-  for (const CellRef& ref : refs) {
-    const Cell& cell = cells[ref.cell];
-    VoxelSums sums = {cell.count, cell.first};
-    for (std::size_t i = 0; i < 6; ++i) sums.second[i] = {cell.second_low[i], cell.second_wraps[i]};
-    kept += finalize(cell.index, sums, rules, voxels[kept]) ? 1 : 0;
+  for (std::size_t begin = 0; begin < refs.size(); begin += kSize) {
+    const std::size_t lanes = std::min(kSize, refs.size() - begin);
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      cells[refs[std::min(begin + kSize + lane, refs.size() - 1)].cell].prefetch();
+      batch.load(lane, cells[refs[begin + lane].cell]);
+    }
+    batch.finalize_lanes(lanes, rules);
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+      kept += batch.store(lane, voxels[kept]) ? 1 : 0;
   }
   return kept;
 }

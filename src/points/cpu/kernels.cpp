@@ -10,26 +10,31 @@
 namespace cistern::detail::cpu {
 namespace {
 
-std::int32_t accumulate(const PointBlock& block, const std::uint16_t* entries, PartialSums* sums) {
-  std::int32_t counts = 0;
-  for (std::size_t i = 0, size = block.size; i < size; ++i) {
-    const std::int64_t x = block.offsets[3 * i];
-    const std::int64_t y = block.offsets[3 * i + 1];
-    const std::int64_t z = block.offsets[3 * i + 2];
+class PortableRegisters {
+ public:
+  explicit PortableRegisters(const PartialSums& sums) : sums_(sums) {}
+
+  void add(const std::int32_t* offsets) {
+    const std::int64_t x = offsets[0];
+    const std::int64_t y = offsets[1];
+    const std::int64_t z = offsets[2];
     const std::array<std::int64_t, 6> products = {x * x, x * y, x * z, y * y, y * z, z * z};
-    PartialSums& sum = sums[entries[i]];
-    for (std::size_t k = 0; k < 6; ++k) sum.second[k] += products[k];
-    for (std::size_t k = 0; k < 3; ++k) sum.first[k] += block.offsets[3 * i + k];
-    counts |= ++sum.count;
+    for (std::size_t k = 0; k < 6; ++k) sums_.second[k] += products[k];
+    for (std::size_t k = 0; k < 3; ++k) sums_.first[k] += offsets[k];
+    ++sums_.count;
   }
-  return counts;
-}
+
+  void store(PartialSums& sums) const { sums = sums_; }
+
+ private:
+  PartialSums sums_;
+};
 
 }  // namespace
 
 Kernels choose_kernels() {
   std::vector<Kernels> sets = wide_kernels();
-  sets.push_back({"portable", quantize_block, accumulate, finalize_cells});
+  sets.push_back({"portable", quantize_block, accumulate<PortableRegisters>, finalize_cells});
   const char* wanted = std::getenv("CISTERN_CPU_VECTORS");
   if (wanted == nullptr || *wanted == '\0') return sets.front();
 

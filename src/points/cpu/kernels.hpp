@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "points/cpu/local_table.hpp"
 #include "points/cpu/point_block.hpp"
-#include "points/cpu/sums.hpp"
 #include "points/finalize.hpp"
 #include "points/point_source.hpp"
 
@@ -21,15 +21,19 @@ struct Kernels {
   void (*quantize)(const PointSource& points, const GridRules& rules, PointBlock& block,
                    LaneBounds<double>& bounds);
 
-  /// Adds point `i` to `sums[entries[i]]`. Returns the bitwise or of the counts that it wrote.
-  std::int32_t (*accumulate)(const PointBlock& block, const std::uint16_t* entries,
-                             PartialSums* sums);
+  /// `table` has room for the block.
+  void (*accumulate)(const PointBlock& block, LocalTable& table);
 
   /// Writes the voxels of those cells whose points spread enough, in order, and returns how many.
   /// `voxels` has room for all.
   std::size_t (*finalize)(std::span<const CellRef> refs, const Cell* cells, const GridRules& rules,
                           Voxel* voxels);
 };
+
+template <class Registers>
+void accumulate(const PointBlock& block, LocalTable& table) {
+  table.add<Registers>(block);
+}
 
 /// The sets that this processor runs beside the portable one, widest first.
 std::vector<Kernels> wide_kernels();

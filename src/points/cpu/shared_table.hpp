@@ -7,8 +7,9 @@
 #include <span>
 
 #include "points/cpu/local_table.hpp"
-#include "points/cpu/parallel.hpp"
+#include "points/cpu/slot_table.hpp"
 #include "points/cpu/sums.hpp"
+#include "points/cpu/team.hpp"
 
 namespace cistern::detail::cpu {
 
@@ -17,16 +18,11 @@ namespace cistern::detail::cpu {
 /// its memory from the front, so the room that it does not need is never touched.
 class SharedTable {
  public:
-  struct Slot {
-    std::uint32_t hash;  ///< Zero if the slot is empty.
-    std::uint32_t cell;
-  };
-
   /// Uninitialised memory, of the sizes that `cell_room` and `slot_room` give.
   struct Memory {
     std::span<Cell> cells;
     Slot* slots;
-    CellRef* dense;  ///< Room for every cell that can reach `dense_count`.
+    CellRef* dense;  ///< Room for every cell that can reach `dense_count` points.
   };
 
   static std::size_t cell_room(std::size_t voxels, std::size_t workers);
@@ -39,7 +35,7 @@ class SharedTable {
   void merge(const LocalTable& local, std::size_t worker);
 
   /// Whether a merge ran out of cells and lost points.
-  bool overflowed() const { return overflowed_.load(std::memory_order_relaxed); }
+  bool overflowed() const { return overflowed_.load(); }
 
   // Once all merges have ended:
   std::size_t occupied() const;
@@ -50,7 +46,7 @@ class SharedTable {
 
   struct alignas(64) Partition {
     std::mutex mutex;
-    std::span<Slot> slots;  // A power of two of them, at most half in use.
+    SlotTable slots;
     std::size_t size = 0;
   };
 
@@ -60,31 +56,38 @@ class SharedTable {
     std::size_t end = 0;
   };
 
+  /// An entry of a local table on its way here.
   struct Item {
     std::uint32_t hash;
     std::uint16_t entry;
     std::uint16_t partition;
   };
 
-  Item item_of(const LocalTable& local, std::size_t entry) const;
-  void merge_items(const LocalTable& local, std::span<const Item> items, Reserve& reserve);
-  Cell* find_or_open(Partition& partition, std::uint32_t hash, const VoxelIndex& index,
-                     Reserve& reserve);
+  /// Partition `i` has the items from `starts[i]` to `starts[i + 1]`.
+  struct Groups {
+    std::array<Item, LocalTable::kCapacity> items;
+    std::array<std::size_t, kMaxPartitions + 1> starts;
+  };
+
+  Groups group(const LocalTable& local) const;
+  void merge_batch(const LocalTable& local, std::span<const Item> batch, Partition& partition,
+                   Reserve& reserve);
+  Cell* add(VoxelKey key, std::uint32_t hash, const PartialSums& part, Partition& partition,
+            Reserve& reserve);
   bool refill(Reserve& reserve);
-  void grow(Partition& partition);
   std::span<Slot> take_slots(std::size_t count);
 
-  Memory memory_;
-  std::uint32_t dense_count_;
-  std::size_t workers_;
-  std::size_t partition_count_;
-  std::array<std::uint64_t, 3> multipliers_;
-  std::atomic<bool> overflowed_ = false;
+  const Memory memory_;
+  const std::uint32_t dense_count_;
+  const std::size_t workers_;
+  const std::size_t partition_count_;
+  const KeyHash hash_;
   std::array<Partition, kMaxPartitions> partitions_;
   std::array<Reserve, kMaxWorkers> reserves_;
   std::atomic<std::size_t> cells_taken_ = 0;
   std::atomic<std::size_t> slots_taken_ = 0;
   std::atomic<std::size_t> dense_size_ = 0;
+  std::atomic<bool> overflowed_ = false;
 };
 
 }  // namespace cistern::detail::cpu

@@ -3,8 +3,6 @@
 #include <bit>
 #include <utility>
 
-#include "points/cpu/parallel.hpp"
-
 namespace cistern::detail::cpu {
 namespace {
 
@@ -25,20 +23,20 @@ struct Digit {
 };
 
 /// One stable pass of a radix sort.
-void sort_by(Digit digit, std::span<const CellRef> from, CellRef* to, std::size_t workers) {
+void sort_by(Digit digit, std::span<const CellRef> from, CellRef* to, Team team) {
   std::array<std::array<std::uint32_t, 1 << kMaxDigitBits>, kMaxSorters> places;
-  for_each_share(from.size(), workers, [&](std::size_t worker, std::size_t begin, std::size_t end) {
+  team.share(from.size(), [&](std::size_t worker, std::size_t begin, std::size_t end) {
     const Digit own = digit;  // A copy, which the stores below cannot be thought to change.
     std::fill_n(places[worker].begin(), own.mask + 1, 0);
     for (std::size_t i = begin; i < end; ++i) ++places[worker][own.of(from[i])];
   });
   std::uint32_t next = 0;
   for (std::uint32_t value = 0; value <= digit.mask; ++value) {
-    for (std::size_t worker = 0; worker < workers; ++worker) {
+    for (std::size_t worker = 0; worker < team.size(); ++worker) {
       next += std::exchange(places[worker][value], next);
     }
   }
-  for_each_share(from.size(), workers, [&](std::size_t worker, std::size_t begin, std::size_t end) {
+  team.share(from.size(), [&](std::size_t worker, std::size_t begin, std::size_t end) {
     const Digit own = digit;
     for (std::size_t i = begin; i < end; ++i) to[places[worker][own.of(from[i])]++] = from[i];
   });
@@ -47,16 +45,15 @@ void sort_by(Digit digit, std::span<const CellRef> from, CellRef* to, std::size_
 }  // namespace
 
 std::span<CellRef> sort_voxels(std::span<CellRef> refs, CellRef* spare, const VoxelIndex& low,
-                               const VoxelIndex& high, std::size_t threads) {
-  const std::size_t workers =
-      workers_for(refs.size(), kRefsPerWorker, std::min(threads, kMaxSorters));
+                               const VoxelIndex& high, Team team) {
+  const Team sorters = team.first(std::min(refs.size() / kRefsPerWorker, kMaxSorters));
   std::span<CellRef> other(spare, refs.size());
   for (const std::size_t axis : {2, 1, 0}) {
     const auto lowest = static_cast<std::uint32_t>(low[axis]);
     const int bits = 32 - std::countl_zero(static_cast<std::uint32_t>(high[axis]) - lowest);
     for (int shift = 0; shift < bits; shift += kMaxDigitBits) {
       const std::uint32_t mask = (1U << std::min(kMaxDigitBits, bits - shift)) - 1;
-      sort_by({axis, lowest, shift, mask}, refs, other.data(), workers);
+      sort_by({axis, lowest, shift, mask}, refs, other.data(), sorters);
       std::swap(refs, other);
     }
   }

@@ -3,14 +3,13 @@
 #include <array>
 #include <cstdint>
 
+#include "points/cpu/voxel_key.hpp"
 #include "points/voxel_sums.hpp"
 
 // Two packed forms of `VoxelSums`. Both are exact; they are smaller because the build is bound by
 // how many cache lines it touches.
 
 namespace cistern::detail::cpu {
-
-using VoxelIndex = std::array<std::int32_t, 3>;
 
 /// The sums of a few points in one cache line, so that adding a point is one load and one store.
 struct alignas(64) PartialSums {
@@ -29,6 +28,21 @@ struct alignas(32) Cell {
   std::array<std::int64_t, 3> first;
   std::array<std::int64_t, 6> second_low;
   std::array<std::int8_t, 6> second_wraps;  ///< 2^32 products of 2^38 wrap 64 times.
+
+  /// Field by field: GCC builds a whole `Cell` on the stack, and stalls when it copies that.
+  void start(VoxelKey key, const PartialSums& part) {
+    key.store(index);
+    count = static_cast<std::uint32_t>(part.count);
+    for (std::size_t i = 0; i < 3; ++i) first[i] = part.first[i];
+    second_low = part.second;
+    second_wraps = {};
+  }
+
+  /// A cell always lies across two cache lines.
+  void prefetch() const {
+    __builtin_prefetch(&index);
+    __builtin_prefetch(&second_wraps);
+  }
 
   void add(const PartialSums& part) {
     count += static_cast<std::uint32_t>(part.count);
