@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <omp.h>
 
 #include <algorithm>
 #include <cmath>
@@ -133,6 +134,16 @@ TEST_P(CpuEngine, AllowsExactlyMaxVoxels) {
   }
 }
 
+TEST_P(CpuEngine, ReadsNothingThatAnEarlierBuildLeft) {
+  VoxelGridBuilder reused = builder();
+  VoxelGrid grid;
+  for (const std::size_t count : {100'000, 300, 0, 70'000}) {
+    const Points<float> points = scene(count, 7);
+    reused.build(as_points(points), grid, inline_stream());
+    EXPECT_TRUE(identical(grid.download(inline_stream()), plain_grid(widen(points)))) << count;
+  }
+}
+
 TEST_P(CpuEngine, KeepsSumsExactInACrowdedCorner) {
   Points<double> points(100'000, {0.0, 1.0 - 1e-9, 0.0});
   points.back() = {0.5, 0.5, 0.5};
@@ -148,6 +159,21 @@ TEST(CpuEngineLimits, KeepsSumsExactPastSixtyFourBits) {
   const HostGrid expected = plain_grid(widen(points), {}, clouds.size());
   ASSERT_EQ(expected.summary().voxels, 1U);
   EXPECT_TRUE(identical(grid.download(inline_stream()), expected));
+}
+
+TEST(CpuEngineLimits, GivesThePlainBytesOnAnyNumberOfThreads) {
+  const Points<float> points = scene(50'000, 6);
+  const std::vector<AnyView> clouds(43, as_points(points));  // Enough for the most workers.
+  const HostGrid expected = plain_grid(widen(points), {}, clouds.size());
+  VoxelGridBuilder builder(Pool(Location::host()), {.threads = 1024});
+  VoxelGrid grid;
+  const int levels = omp_get_max_active_levels();
+  // With no active level, OpenMP gives one thread however many are asked for.
+  for (const int allowed : {0, levels}) {
+    omp_set_max_active_levels(allowed);
+    builder.build(clouds, grid, inline_stream());
+    EXPECT_TRUE(identical(grid.download(inline_stream()), expected)) << allowed;
+  }
 }
 
 TEST(CpuEngineLimits, RefusesUnknownVectorInstructions) {
