@@ -1,0 +1,15 @@
+add_executable(cistern_bench_cpu main.cpp job.cpp memory_table.cpp speed_tables.cpp)
+target_link_libraries(cistern_bench_cpu PRIVATE cistern_bench_support)
+
+# PCL's own CMake package asks for a C compiler and for VTK; its pkg-config files need neither.
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(PCL QUIET IMPORTED_TARGET pcl_filters)
+endif()
+if(PCL_FOUND)
+  target_sources(cistern_bench_cpu PRIVATE pcl_baseline.cpp)
+  target_link_libraries(cistern_bench_cpu PRIVATE PkgConfig::PCL)
+else()
+  message(STATUS "Cistern: no PCL (libpcl-dev), so cistern_bench_cpu has no baseline")
+  target_sources(cistern_bench_cpu PRIVATE no_baseline.cpp)
+endif()

@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+
+#include <fstream>
+#include <string>
+
+#include "cpu/job.hpp"
+#include "cpu/tables.hpp"
+
+namespace cistern::bench {
+namespace {
+
+constexpr double kMebibyte = 1 << 20;
+
+/// Lowers the kernel's high-water mark to what the process holds now, input and libraries included.
+void reset_peak() {
+  std::ofstream file("/proc/self/clear_refs");
+  if (!(file << 5 << std::flush)) throw IoError("/proc/self/clear_refs cannot be written");
+}
+
+double peak_mib() {
+  std::ifstream file("/proc/self/status");
+  for (std::string word; file >> word;) {
+    if (double kib = 0; word == "VmHWM:" && file >> kib) return kib / 1024;
+  }
+  throw IoError("/proc/self/status gives no VmHWM");
+}
+
+/// The most memory that a voxel can cost: each is kept, and their count has just doubled the hash.
+Points pairs() {
+  constexpr int kVoxels = 4'400'000;
+  Points points;
+  points.reserve(2 * kVoxels);
+  for (const float z : {0.25F, 0.75F}) {
+    for (int i = 0; i < kVoxels; ++i) {
+      points.push_back({static_cast<float>(i >> 11), static_cast<float>(i & 2047), z});
+    }
+  }
+  return points;
+}
+
+void print_rows(const char* name, const Points& points, std::uint32_t min_points) {
+  for (const int threads : {1, 64}) {
+    reset_peak();
+    // A new job has a new pool, so it reuses no memory.
+    Job job(points, {.min_points = min_points, .threads = threads});
+    const std::uint64_t occupied = job.run().summary().occupied;
+    job.run();
+    const double input = static_cast<double>(points.size() * sizeof points[0]) / kMebibyte;
+    const double bound = input + static_cast<double>(400 * occupied) / kMebibyte + 64;
+    fmt::print("| {} | {} | {} | {:.0f} | {:.0f} | {:.0f} |\n", name, threads, occupied, input,
+               peak_mib(), bound);
+  }
+}
+
+}  // namespace
+
+void print_memory_table() {
+  fmt::print("\n| Cloud | Threads | Occupied voxels | Input, MiB | Peak, MiB | Bound, MiB |\n");
+  fmt::print("|---|---|---|---|---|---|\n");
+  print_rows("10M points in one voxel", Points(10'000'000), 6);
+  print_rows("10M", tile(read_scan("vls128.pcd")), 6);
+  print_rows("10M, shuffled", shuffle(tile(read_scan("vls128.pcd"))), 6);
+  print_rows("Two points a voxel, all kept", pairs(), 2);
+}
+
+}  // namespace cistern::bench
