@@ -22,7 +22,7 @@ class VoxelBatch {
     }
     for (std::size_t k = 0; k < 6; ++k) {
       low_[k][lane] = cell.second_low[k];
-      wraps_[k][lane] = cell.second_wraps[k];
+      wraps_[k][lane] = cell.second_wraps[k];  // NOLINT(bugprone-signed-char-misuse): a number
     }
   }
 
