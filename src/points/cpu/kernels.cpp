@@ -10,24 +10,26 @@
 namespace cistern::detail::cpu {
 namespace {
 
+/// Adds in place: ten sums, with what the search needs, are more than the scalar registers hold.
 class PortableRegisters {
  public:
-  explicit PortableRegisters(const PartialSums& sums) : sums_(sums) {}
+  explicit PortableRegisters(PartialSums& sums) : sums_(&sums) {}
 
   void add(const std::int32_t* offsets) {
     const std::int64_t x = offsets[0];
     const std::int64_t y = offsets[1];
     const std::int64_t z = offsets[2];
     const std::array<std::int64_t, 6> products = {x * x, x * y, x * z, y * y, y * z, z * z};
-    for (std::size_t k = 0; k < 6; ++k) sums_.second[k] += products[k];
-    for (std::size_t k = 0; k < 3; ++k) sums_.first[k] += offsets[k];
-    ++sums_.count;
+    for (std::size_t k = 0; k < 6; ++k) sums_->second[k] += products[k];
+    const std::array<std::int32_t, 3> point = {offsets[0], offsets[1], offsets[2]};
+    for (std::size_t k = 0; k < 3; ++k) sums_->first[k] += point[k];
+    ++sums_->count;
   }
 
-  void store(PartialSums& sums) const { sums = sums_; }
+  void store(PartialSums& /*sums*/) const {}
 
  private:
-  PartialSums sums_;
+  PartialSums* sums_;
 };
 
 }  // namespace
