@@ -76,9 +76,9 @@ TEST_P(EveryEncoding, NoPointsIsAnEmptyCloud) {
 }
 
 TEST_P(EveryEncoding, PointsThatAreNotFiniteStay) {
-  const Points<double> points = points_in(file_of({{NAN, INFINITY, -INFINITY}}));
+  const Points<double> points = points_in(file_of({{NAN, HUGE_VAL, -HUGE_VAL}}));
   ASSERT_EQ(points.size(), 1U);
-  EXPECT_THAT(points[0], testing::ElementsAre(testing::IsNan(), INFINITY, -INFINITY));
+  EXPECT_THAT(points[0], testing::ElementsAre(testing::IsNan(), HUGE_VAL, -HUGE_VAL));
 }
 
 TEST_P(EveryEncoding, ContentCountsAndNotTheName) {

@@ -63,7 +63,7 @@ TEST(Pcd, RecordAboveTheLimitIsRefused) {
 
 TEST(Pcd, BinaryDataMayLookLikeMoreHeader) {
   for (const std::string start : {"DATA", "\n\n\nA", "# xA", "\r\n A"}) {
-    const std::string file = "FIELDS x y z\nPOINTS 1\nDATA binary\n" + start + start + start;
+    const std::string file = replaced("FIELDS x y z\nPOINTS 1\nDATA binary\n***", "*", start);
     const float value = std::bit_cast<float>(std::array{start[0], start[1], start[2], start[3]});
     EXPECT_EQ(points_in(file), (Points<double>{{value, value, value}}));
   }
