@@ -25,6 +25,15 @@ double peak_mib() {
   throw IoError("/proc/self/status gives no VmHWM");
 }
 
+/// The least room under the bound: few voxels, yet enough to fill the table of every thread.
+Points crowded() {
+  Points points(10'000'000);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    points[i] = {static_cast<float>(i % 4096), 0.0F, i % 3 == 0 ? 0.25F : 0.75F};
+  }
+  return points;
+}
+
 /// The most memory that a voxel can cost: each is kept, and their count has just doubled the hash.
 Points pairs() {
   constexpr int kVoxels = 4'400'000;
@@ -39,7 +48,7 @@ Points pairs() {
 }
 
 void print_rows(const char* name, const Points& points, std::uint32_t min_points) {
-  for (const int threads : {1, 64}) {
+  for (const int threads : {1, 32}) {
     reset_peak();
     // A new job has a new pool, so it reuses no memory.
     Job job(points, {.min_points = min_points, .threads = threads});
@@ -57,10 +66,10 @@ void print_rows(const char* name, const Points& points, std::uint32_t min_points
 void print_memory_table() {
   fmt::print("\n| Cloud | Threads | Occupied voxels | Input, MiB | Peak, MiB | Bound, MiB |\n");
   fmt::print("|---|---|---|---|---|---|\n");
-  print_rows("10M points in one voxel", Points(10'000'000), 6);
+  print_rows("Crowded", crowded(), 6);
   print_rows("10M", tile(read_scan("vls128.pcd")), 6);
   print_rows("10M, shuffled", shuffle(tile(read_scan("vls128.pcd"))), 6);
-  print_rows("Two points a voxel, all kept", pairs(), 2);
+  print_rows("Pairs", pairs(), 2);
 }
 
 }  // namespace cistern::bench

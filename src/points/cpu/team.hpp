@@ -6,7 +6,7 @@
 namespace cistern::detail::cpu {
 
 /// Each worker has a table of its own, so this bounds the memory that does not follow the voxels.
-inline constexpr std::size_t kMaxWorkers = 64;
+inline constexpr std::size_t kMaxWorkers = 32;
 
 /// Workers that share the steps of a build.
 class Team {

@@ -163,7 +163,7 @@ TEST(CpuEngineLimits, KeepsSumsExactPastSixtyFourBits) {
 
 TEST(CpuEngineLimits, GivesThePlainBytesOnAnyNumberOfThreads) {
   const Points<float> points = scene(50'000, 6);
-  const std::vector<AnyView> clouds(43, as_points(points));  // Enough for the most workers.
+  const std::vector<AnyView> clouds(22, as_points(points));  // Enough for the most workers.
   const HostGrid expected = plain_grid(widen(points), {}, clouds.size());
   VoxelGridBuilder builder(Pool(Location::host()), {.threads = 1024});
   VoxelGrid grid;
