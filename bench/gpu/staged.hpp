@@ -17,11 +17,11 @@ struct Staged {
       : on_host(Location::staging_for(device), size), on_device(device, size) {}
 
   void upload(std::size_t count, StreamRef stream) {
-    cistern::copy(on_host.view().slice(0, count), on_device.view().slice(0, count), stream);
+    copy(on_host.view().slice(0, count), on_device.view().slice(0, count), stream);
   }
 
   void download(std::size_t count, StreamRef stream) {
-    cistern::copy(on_device.view().slice(0, count), on_host.view().slice(0, count), stream);
+    copy(on_device.view().slice(0, count), on_host.view().slice(0, count), stream);
   }
 
   Buffer<T> on_host;

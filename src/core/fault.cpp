@@ -8,8 +8,10 @@ namespace cistern::detail {
 
 void throw_if_set(const Fault& fault) {
   if (fault.message == nullptr) return;
-  throw CapacityExceeded(fmt::format(fmt::runtime(fault.message), fmt::arg("value", fault.value),
-                                     fmt::arg("limit", fault.limit)));
+  const std::string text = fmt::format(fmt::runtime(fault.message), fmt::arg("value", fault.value),
+                                       fmt::arg("limit", fault.limit));
+  if (fault.kind == Fault::Kind::InvalidData) throw InvalidData(text);
+  throw CapacityExceeded(text);
 }
 
 }  // namespace cistern::detail

@@ -7,13 +7,20 @@
 
 namespace cistern::detail {
 
-/// An overflow that queued work met, on its way to becoming a `CapacityExceeded`.
+/// What queued work met, on its way to becoming an exception.
 struct Fault {
+  enum class Kind : std::uint8_t { CapacityExceeded, InvalidData };
+
+  CISTERN_HOST_DEVICE static Fault invalid_data(const char* message) {
+    return {message, 0, 0, Kind::InvalidData};
+  }
+
   /// Null if there is no fault. Otherwise the host address of a string literal, in which
   /// "{value}" and "{limit}" stand for the numbers below.
   const char* message = nullptr;
   std::uint64_t value = 0;
   std::uint64_t limit = 0;
+  Kind kind = Kind::CapacityExceeded;
 };
 
 /// Stores `fault` in a stream's slot, unless one waits there. One thread of a kernel calls it.
@@ -24,6 +31,7 @@ CISTERN_HOST_DEVICE void raise(Fault* slot, const Fault& fault) {
   if (shared->message != nullptr) return;
   shared->value = fault.value;
   shared->limit = fault.limit;
+  shared->kind = fault.kind;
   __threadfence_system();
   shared->message = fault.message;
 #else
@@ -31,11 +39,12 @@ CISTERN_HOST_DEVICE void raise(Fault* slot, const Fault& fault) {
   if (message.load() != nullptr) return;
   slot->value = fault.value;
   slot->limit = fault.limit;
+  slot->kind = fault.kind;
   message.store(fault.message);
 #endif
 }
 
-/// Throws `CapacityExceeded` if `fault` holds one.
+/// Throws the exception that its kind names, if `fault` holds one.
 void throw_if_set(const Fault& fault);
 
 }  // namespace cistern::detail

@@ -19,7 +19,7 @@ class PastEvent final : public EventState {
 Fault take(Fault& slot) {
   const std::atomic_ref<const char*> message(slot.message);
   if (message.load() == nullptr) return {};
-  const Fault fault = {message.load(), slot.value, slot.limit};
+  const Fault fault = {message.load(), slot.value, slot.limit, slot.kind};
   message.store(nullptr);
   return fault;
 }

@@ -56,7 +56,7 @@ bool churn(Pool& pool, unsigned seed) {
     const StreamRef& stream = streams[random() % 2];
     Buffer<std::byte> block = pool.allocate<std::byte>(1 << (16 + random() % 3), stream);
     fill(block, marks.emplace_back(static_cast<std::byte>(random())), stream);
-    cistern::copy(block.view().slice(0, 1), seen.view().slice(round, 1), stream);
+    copy(block.view().slice(0, 1), seen.view().slice(round, 1), stream);
   }
   for (const Stream& stream : streams) stream.wait();
   return std::ranges::equal(seen.span(), marks);

@@ -58,6 +58,12 @@ class CapacityExceeded : public Error {
   using Error::Error;
 };
 
+/// Queued work met data that breaks the rules of its call, which the host could not check.
+class InvalidData : public Error {
+ public:
+  using Error::Error;
+};
+
 /// A driver reported a failure.
 class DeviceError : public Error {
  public:

@@ -7,7 +7,7 @@
 #include "points/cuda/accumulate.hpp"
 #include "points/cuda/bounds.cuh"
 #include "points/cuda/voxel_table.cuh"
-#include "points/quantize.hpp"
+#include "points/locate.hpp"
 
 namespace cistern::detail::cuda {
 namespace {
@@ -42,21 +42,6 @@ __device__ void clear(Tile& tile) {
   for (unsigned i = threadIdx.x; i < kPlaces; i += kTile) tile.closes[i] = kNobody;
   tile.ends[threadIdx.x] = 0;
   if (threadIdx.x == 0) tile.used = tile.founder_count = 0;
-}
-
-/// Says whether the point is used.
-template <class Real>
-__device__ bool locate(const std::array<Real, 3>& point, double inverse_leaf, Index& index,
-                       Sample& sample) {
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    const double scaled = point[axis] * inverse_leaf;
-    if (!has_index(scaled)) return false;
-    const Quantized quantized = quantize(scaled);
-    index[axis] = quantized.index;
-    sample[axis] = quantized.offset;
-  }
-  sample[3] = 1;
-  return true;
 }
 
 /// The leader of a voxel is the thread that asks first.
@@ -135,9 +120,7 @@ __global__ void __launch_bounds__(kTile)
   if (present) point = batch.source.point<Real>(i);
   clear(tile);
   if (threadIdx.x < 6) bounds[threadIdx.x] = 0;
-  Index index = {};
-  Sample sample;
-  const bool used = present && locate(point, inverse_leaf, index, sample);
+  const auto [used, index, offset] = present ? locate(point, inverse_leaf) : Located{};
   tile.indices[threadIdx.x] = index;
   __syncthreads();
 
@@ -150,7 +133,7 @@ __global__ void __launch_bounds__(kTile)
   if (threadIdx.x < 6) widen<Real>(table.tally->bounds[threadIdx.x], bounds[threadIdx.x]);
   __syncthreads();
 
-  if (used) place_sample(tile, sample, leader, rank);
+  if (used) place_sample(tile, {offset[0], offset[1], offset[2], 1}, leader, rank);
   if (leader == threadIdx.x) claim_slot(tile, table, index);
   __syncthreads();
 

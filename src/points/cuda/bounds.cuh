@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cooperative_groups/reduce.h>
-
 #include <array>
 #include <cstdint>
 #include <type_traits>

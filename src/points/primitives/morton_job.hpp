@@ -2,7 +2,7 @@
 
 #include "cistern/points/morton_codes.hpp"
 #include "core/fault.hpp"
-#include "points/primitives/locate.hpp"
+#include "points/locate.hpp"
 
 namespace cistern::detail {
 

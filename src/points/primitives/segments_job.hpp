@@ -49,7 +49,7 @@ struct SegmentsJob {
     const std::size_t segments = boundaries - 1;
     *segment_count = 0;
     if (!ascending) {
-      raise(fault, {order_message});
+      raise(fault, Fault::invalid_data(order_message));
     } else if (segments > segment_room) {
       raise(fault, {room_message, segments, segment_room});
     } else {

@@ -2,7 +2,7 @@
 
 #include "core/fault.hpp"
 #include "points/finalize.hpp"
-#include "points/primitives/locate.hpp"
+#include "points/locate.hpp"
 
 namespace cistern::detail {
 
@@ -80,7 +80,7 @@ struct StatisticsJob {
     if (*segment_count > segment_limit) {
       raise(fault, {limit_message, *segment_count, segment_limit});
     } else if (!consistent) {
-      raise(fault, {mismatch_message});
+      raise(fault, Fault::invalid_data(mismatch_message));
     } else if (kept > voxel_room) {
       raise(fault, {room_message, kept, voxel_room});
     } else {

@@ -118,14 +118,14 @@ TEST_P(PrimitiveChain, OneRecordingServesScansOfAnySize) {
   stages.morton.count = count;
   const Recording recording = record(stream(), [&] { stages.queue(stream()); });
 
-  cistern::copy(input_count(10'001), count, stream());
+  copy(input_count(10'001), count, stream());
   recording.replay(stream());
   expect_fault("the count is 10001");
 
   for (const std::uint32_t size : {10'000, 0, 777}) {
     const Points<float> points = scene(size, size);
-    cistern::copy(input(points), slot.slice(0, size), stream());
-    cistern::copy(input_count(size), count, stream());
+    copy(input(points), slot.slice(0, size), stream());
+    copy(input_count(size), count, stream());
     recording.replay(stream());
     expect_grid_of(widen(points), stages);
   }

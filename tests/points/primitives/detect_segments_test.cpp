@@ -73,7 +73,7 @@ TEST_P(DetectSegments, UnsortedCodesAreAFault) {
   for (const Codes& codes : {Codes{1, 2, 1}, Codes{1, kNoCode, 2}}) {
     const DetectSegmentsArgs args = args_for(codes, 3);
     detect_segments(args, stream());
-    expect_fault("do not ascend");
+    expect_fault<InvalidData>("do not ascend");
     EXPECT_THAT(to_host(args.segment_count), ElementsAre(0));
   }
 }

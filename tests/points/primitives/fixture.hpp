@@ -28,15 +28,16 @@ class PrimitiveTest : public EveryBackend {
   template <class T>
   View<T> input(const std::vector<T>& values) {
     const View<T> view = output<T>(values.size());
-    cistern::copy(host_view(values), view, stream());
+    copy(host_view(values), view, stream());
     stream().wait();
     return view;
   }
 
   View<std::uint32_t> input_count(std::uint32_t count) { return input(std::vector{count}); }
 
+  template <class Exception = CapacityExceeded>
   void expect_fault(const std::string& text) {
-    EXPECT_THAT([&] { stream().wait(); }, throws<CapacityExceeded>(text));
+    EXPECT_THAT([&] { stream().wait(); }, throws<Exception>(text));
   }
 
   void TearDown() override {

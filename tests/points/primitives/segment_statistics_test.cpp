@@ -37,9 +37,10 @@ class SegmentStatistics : public PrimitiveTest {
     return to_host(args.voxels.slice(0, to_host(args.voxel_count)[0]));
   }
 
+  template <class Exception = CapacityExceeded>
   void expect_failure(const SegmentStatisticsArgs& args, const std::string& text) {
     segment_statistics(args, stream());
-    expect_fault(text);
+    expect_fault<Exception>(text);
     EXPECT_THAT(to_host(args.voxel_count), ElementsAre(0));
   }
 
@@ -74,7 +75,7 @@ TEST_P(SegmentStatistics, SumsASegmentWhoseMomentsOutgrow64Bits) {
   constexpr double kStep = 0x1p-10;
   const View<std::uint32_t> indices = output<std::uint32_t>(2 * kHalf);
   fill(indices.bytes(), std::byte{0}, stream());
-  cistern::copy(input(Numbers(kHalf, 1)), indices.slice(kHalf, kHalf), stream());
+  copy(input(Numbers(kHalf, 1)), indices.slice(kHalf, kHalf), stream());
   const Points<double> points = {{0, 1 - kStep, 0}, {kStep, 1 - 2 * kStep, 0}};
 
   const std::vector<Voxel> voxels = voxels_of(args_for(points, indices, {0, 2 * kHalf}));
@@ -100,14 +101,14 @@ TEST_P(SegmentStatistics, TooLittleRoomIsAFault) {
 
 TEST_P(SegmentStatistics, SegmentsThatDoNotFitThePointsAreAFault) {
   const std::string text = "not a run of points in one voxel";
-  expect_failure(cubes({0, 1, 2}, {0, 4'000'000'000}), text);
-  expect_failure(cubes({0, 1, 2}, {0, 3, 1}), text);
-  expect_failure(cubes({0, 1, 2}, {0, 0, 3}), text);
-  expect_failure(cubes({0, 1, 16}, {0, 3}), text);
-  expect_failure(cubes({0, 1, 8}, {0, 3}), text);
+  expect_failure<InvalidData>(cubes({0, 1, 2}, {0, 4'000'000'000}), text);
+  expect_failure<InvalidData>(cubes({0, 1, 2}, {0, 3, 1}), text);
+  expect_failure<InvalidData>(cubes({0, 1, 2}, {0, 0, 3}), text);
+  expect_failure<InvalidData>(cubes({0, 1, 16}, {0, 3}), text);
+  expect_failure<InvalidData>(cubes({0, 1, 8}, {0, 3}), text);
   SegmentStatisticsArgs args = cubes();
   args.options.leaf = 0.5;
-  expect_failure(args, text);
+  expect_failure<InvalidData>(args, text);
 }
 
 TEST_P(SegmentStatistics, RefusesBadArguments) {

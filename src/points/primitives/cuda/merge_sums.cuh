@@ -2,17 +2,14 @@
 
 #include <cstdint>
 
-#include "points/primitives/cuda/launch.cuh"
+#include "points/primitives/cuda/blocks.cuh"
 #include "points/voxel_sums.hpp"
 
 namespace cistern::detail::primitive {
 
 template <class Integer>
 __device__ Integer sum_over_warp(Integer value) {
-  for (unsigned distance = kWarpThreads / 2; distance != 0; distance /= 2) {
-    value += __shfl_xor_sync(kWholeWarp, value, distance);
-  }
-  return value;
+  return cooperative_groups::reduce(cuda::this_warp(), value, cooperative_groups::plus<Integer>());
 }
 
 /// Every thread of the warp calls it, with fewer than `kPointsBeforeWrap` points between them.

@@ -1,4 +1,4 @@
-#include "points/primitives/cuda/launch.cuh"
+#include "points/primitives/cuda/blocks.cuh"
 #include "points/primitives/cuda/primitives.hpp"
 #include "points/primitives/morton_job.hpp"
 
@@ -22,7 +22,7 @@ __global__ void __launch_bounds__(kBlockThreads) encode_points(MortonJob job) {
 
 void CudaPrimitives::morton_codes(const MortonJob& job, StreamRef stream) const {
   const cuda::DeviceScope scope(stream.device());
-  launch(encode_points, looping_blocks_for(job.source.count), stream, job);
+  cuda::launch(encode_points, looping_blocks_for(job.source.count), kBlockThreads, stream, job);
 }
 
 }  // namespace cistern::detail

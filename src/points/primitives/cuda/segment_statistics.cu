@@ -46,8 +46,9 @@ __device__ std::size_t segment_at(const StatisticsJob& job, std::size_t position
 
 /// Whether the points of every thread in the warp lie in one and the same segment.
 __device__ bool warp_shares_segment(std::size_t only_segment) {
-  const std::size_t of_first_lane = __shfl_sync(kWholeWarp, only_segment, 0);
-  return __all_sync(kWholeWarp, only_segment == of_first_lane && only_segment != kNoSegment) != 0;
+  const cuda::Warp warp = cuda::this_warp();
+  const std::size_t of_first_lane = warp.shfl(only_segment, 0);
+  return warp.all(only_segment == of_first_lane && only_segment != kNoSegment) != 0;
 }
 
 __global__ void __launch_bounds__(kBlockThreads)
@@ -66,7 +67,7 @@ __global__ void __launch_bounds__(kBlockThreads)
     VoxelSums part;
     if (!job.add_points(segment, position, stop, part)) flaws->stray_point = true;
     if (shared) merge_over_warp(part);
-    if (job.has_min_points(segment) && (!shared || threadIdx.x % kWarpThreads == 0)) {
+    if (job.has_min_points(segment) && (!shared || threadIdx.x % cuda::kWarpSize == 0)) {
       merge_atomically(sums[segment], part);
     }
     position = stop;
@@ -106,10 +107,11 @@ void CudaPrimitives::segment_statistics(const StatisticsJob& job, Scratch scratc
   const cuda::DeviceScope scope(stream.device());
   auto* sums = scratch.take<VoxelSums>(job.segment_limit);
   auto* flaws = scratch.take<Flaws>(1);
-  const std::size_t summing_threads = (job.index_count + kPointsPerThread - 1) / kPointsPerThread;
+  const std::size_t summing_threads = cuda::blocks_for(job.index_count, kPointsPerThread);
   clear(flaws, stream);
-  launch(prepare_segments, looping_blocks_for(job.segment_limit), stream, job, sums, flaws);
-  launch(sum_points, blocks_for(summing_threads), stream, job, sums, flaws);
+  cuda::launch(prepare_segments, looping_blocks_for(job.segment_limit), kBlockThreads, stream, job,
+               sums, flaws);
+  cuda::launch(sum_points, blocks_for(summing_threads), kBlockThreads, stream, job, sums, flaws);
   select_in_order(KeptVoxels{job, sums, flaws}, job.segment_limit, scratch, stream);
 }
 

@@ -12,7 +12,7 @@
 
 #include <cstdint>
 
-#include "points/primitives/cuda/launch.cuh"
+#include "points/primitives/cuda/blocks.cuh"
 #include "points/primitives/scratch.hpp"
 
 namespace cistern::detail::primitive {
@@ -38,18 +38,14 @@ struct BlockSums {
 
 /// Every thread of the block calls it. The values of one warp must sum to less than 2^32.
 __device__ inline BlockSums block_sums(std::uint32_t value) {
-  __shared__ std::uint32_t warp_totals[kBlockThreads / kWarpThreads];
-  const unsigned lane = threadIdx.x % kWarpThreads;
-  const unsigned own_warp = threadIdx.x / kWarpThreads;
-  std::uint32_t running = value;
-  for (unsigned distance = 1; distance < kWarpThreads; distance *= 2) {
-    const std::uint32_t below = __shfl_up_sync(kWholeWarp, running, distance);
-    if (lane >= distance) running += below;
-  }
-  if (lane == kWarpThreads - 1) warp_totals[own_warp] = running;
+  __shared__ std::uint32_t warp_totals[kBlockThreads / cuda::kWarpSize];
+  const unsigned lane = threadIdx.x % cuda::kWarpSize;
+  const unsigned own_warp = threadIdx.x / cuda::kWarpSize;
+  const std::uint32_t running = cooperative_groups::inclusive_scan(cuda::this_warp(), value);
+  if (lane == cuda::kWarpSize - 1) warp_totals[own_warp] = running;
   __syncthreads();
   BlockSums sums = {running - value, 0};
-  for (unsigned warp = 0; warp < kBlockThreads / kWarpThreads; ++warp) {
+  for (unsigned warp = 0; warp < kBlockThreads / cuda::kWarpSize; ++warp) {
     if (warp < own_warp) sums.earlier += warp_totals[warp];
     sums.total += warp_totals[warp];
   }
@@ -95,8 +91,8 @@ void select_in_order(const Selection& selection, std::size_t max_size, Scratch s
                      StreamRef stream) {
   auto* counts = scratch.take<std::uint32_t>(kMaxBlocks);
   const unsigned blocks = looping_blocks_for(max_size);
-  launch(count_chosen<Selection>, blocks, stream, selection, counts);
-  launch(place_chosen<Selection>, blocks, stream, selection, counts);
+  cuda::launch(count_chosen<Selection>, blocks, kBlockThreads, stream, selection, counts);
+  cuda::launch(place_chosen<Selection>, blocks, kBlockThreads, stream, selection, counts);
 }
 
 }  // namespace cistern::detail::primitive

@@ -16,14 +16,8 @@ struct Located {
   std::array<std::int32_t, 3> offset{};
 };
 
-CISTERN_HOST_DEVICE Located locate(const PointSource& source, std::size_t point,
-                                   double inverse_leaf) {
-  // All three are read before any is tested, so that their loads overlap.
-  std::array<double, 3> position{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    position[axis] = source.dtype == DType::Float32 ? source.coordinate<float>(point, axis)
-                                                    : source.coordinate<double>(point, axis);
-  }
+template <class Real>
+CISTERN_HOST_DEVICE Located locate(const std::array<Real, 3>& position, double inverse_leaf) {
   Located located{true};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double scaled = position[axis] * inverse_leaf;
@@ -33,6 +27,12 @@ CISTERN_HOST_DEVICE Located locate(const PointSource& source, std::size_t point,
     located.offset[axis] = quantized.offset;
   }
   return located;
+}
+
+CISTERN_HOST_DEVICE Located locate(const PointSource& source, std::size_t point,
+                                   double inverse_leaf) {
+  return source.dtype == DType::Float32 ? locate(source.point<float>(point), inverse_leaf)
+                                        : locate(source.point<double>(point), inverse_leaf);
 }
 
 }  // namespace cistern::detail

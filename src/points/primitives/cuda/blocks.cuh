@@ -3,20 +3,19 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "core/cuda/runtime.hpp"
+#include "core/cuda/launch.cuh"
+#include "core/cuda/warp.cuh"
 
 namespace cistern::detail::primitive {
 
 inline constexpr unsigned kBlockThreads = 256;
-inline constexpr unsigned kWarpThreads = 32;
-inline constexpr unsigned kWholeWarp = 0xFFFF'FFFF;
 
 /// Enough to fill the largest GPU. Kernels that stop at this many loop over their work.
 inline constexpr unsigned kMaxBlocks = 1024;
 
 /// At least one, since every primitive has a result to write.
 inline unsigned blocks_for(std::size_t threads) {
-  return std::max(static_cast<unsigned>((threads + kBlockThreads - 1) / kBlockThreads), 1U);
+  return std::max(static_cast<unsigned>(cuda::blocks_for(threads, kBlockThreads)), 1U);
 }
 
 inline unsigned looping_blocks_for(std::size_t items) {
@@ -28,14 +27,6 @@ __device__ inline std::size_t thread_index() {
 }
 
 __device__ inline std::size_t thread_count() { return std::size_t{gridDim.x} * kBlockThreads; }
-
-/// Queues `kernel`. The stream's GPU must be current.
-template <class... Args>
-void launch(void (*kernel)(Args...), unsigned blocks, StreamRef stream, Args... args) {
-  void* addresses[] = {&args...};
-  cuda::check(cudaLaunchKernel(kernel, blocks, kBlockThreads, addresses, 0, cuda::native(stream)),
-              "launching a primitive");
-}
 
 /// Queues the zeroing of one object. The stream's GPU must be current.
 template <class T>
