@@ -18,6 +18,7 @@ include(cmake/cuda.cmake)
 include(cmake/compile_options.cmake)
 
 add_subdirectory(src)
+include(cmake/install.cmake)
 
 if(CISTERN_BUILD_CLI)
   add_subdirectory(cli)

@@ -22,6 +22,7 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(memory)
+add_subdirectory(package)
 add_subdirectory(points)
 if(CISTERN_BUILD_CLI)
   add_subdirectory(cli)
