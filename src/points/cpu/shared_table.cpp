@@ -11,8 +11,9 @@ constexpr std::size_t kReserveCells = 256;
 constexpr std::size_t kBatchItems = 64;
 
 /// The slots to start with, in all partitions together: enough for most scans never to grow.
+/// The most, 16 MiB, count against the memory that does not follow the voxels.
 std::size_t first_slots(std::size_t points) {
-  return std::clamp<std::size_t>(std::bit_floor(points / 2), 1 << 10, 1 << 20);
+  return std::clamp<std::size_t>(std::bit_floor(points / 2), 1 << 10, 1 << 21);
 }
 
 }  // namespace
