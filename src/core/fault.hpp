@@ -9,7 +9,7 @@ namespace cistern::detail {
 
 /// What queued work met, on its way to becoming an exception.
 struct Fault {
-  enum class Kind : std::uint8_t { CapacityExceeded, InvalidData };
+  enum class Kind : std::uint64_t { CapacityExceeded, InvalidData };
 
   CISTERN_HOST_DEVICE static Fault invalid_data(const char* message) {
     return {message, 0, 0, Kind::InvalidData};

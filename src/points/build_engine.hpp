@@ -59,4 +59,18 @@ inline std::size_t with_headroom(std::size_t size) { return size + size / 8; }
 /// Throws `InvalidState` if `stream` is recording, when a build has to allocate.
 void refuse_cold_recording(StreamRef stream);
 
+/// Gives `buffer` room for `size` elements, for use on `stream`. Says whether it had to grow, which
+/// loses its content.
+template <class T>
+bool make_room(Buffer<T>& buffer, std::size_t size, Pool& pool, StreamRef stream) {
+  const bool grows = buffer.size() < size;
+  if (grows) {
+    refuse_cold_recording(stream);
+    buffer = {};  // First, so that a pool with a limit need not hold both.
+    buffer = pool.allocate<T>(with_headroom(size), stream);
+  }
+  buffer.used_on(stream);
+  return grows;
+}
+
 }  // namespace cistern::detail

@@ -33,29 +33,41 @@ CISTERN_HOST_DEVICE std::array<float, 6> to_floats(const Symmetric3& m) {
           static_cast<float>(m.yy), static_cast<float>(m.yz), static_cast<float>(m.zz)};
 }
 
-/// Fills `voxel` from the sums of at least one point, and says whether they spread enough for it
+/// `VoxelSums` rounded to float64. It is a step of its own because AVX2 can vectorise all that
+/// follows, but not this.
+struct Moments {
+  std::uint32_t count;
+  std::array<double, 3> first;
+  std::array<double, 6> second;
+};
+
+CISTERN_HOST_DEVICE Moments to_moments(const VoxelSums& sums) {
+  Moments moments = {static_cast<std::uint32_t>(sums.count)};
+  for (std::size_t i = 0; i < 3; ++i) moments.first[i] = static_cast<double>(sums.first[i]);
+  for (std::size_t i = 0; i < 6; ++i) moments.second[i] = sums.second[i].to_double();
+  return moments;
+}
+
+/// Fills `voxel` from the moments of at least one point, and says whether they spread enough for it
 /// to be kept. The caller checks `min_points`.
-CISTERN_HOST_DEVICE bool finalize(const std::array<std::int32_t, 3>& index, const VoxelSums& sums,
+CISTERN_HOST_DEVICE bool finalize(const std::array<std::int32_t, 3>& index, const Moments& moments,
                                   const GridRules& rules, Voxel& voxel) {
-  const auto count = static_cast<double>(sums.count);
+  const double count = moments.count;
   const double per_point = 1.0 / count;
-  const auto x = static_cast<double>(sums.first[0]);
-  const auto y = static_cast<double>(sums.first[1]);
-  const auto z = static_cast<double>(sums.first[2]);
+  const auto& [x, y, z] = moments.first;
+  const auto& [xx, xy, xz, yy, yz, zz] = moments.second;
   const std::array<double, 3> mean = {x * per_point, y * per_point, z * per_point};
-  const Symmetric3 scatter = {
-      sums.second[0].to_double() - x * mean[0], sums.second[1].to_double() - x * mean[1],
-      sums.second[2].to_double() - x * mean[2], sums.second[3].to_double() - y * mean[1],
-      sums.second[4].to_double() - y * mean[2], sums.second[5].to_double() - z * mean[2]};
+  const Symmetric3 scatter = {xx - x * mean[0], xy - x * mean[1], xz - x * mean[2],
+                              yy - y * mean[1], yz - y * mean[2], zz - z * mean[2]};
 
   const Eigenvalues values = eigenvalues(scatter);
-  if (sums.count < 2 || !(values.large > kMinVariance * (count - 1.0))) return false;
+  if (moments.count < 2 || !(values.large > kMinVariance * (count - 1.0))) return false;
   const Symmetric3 raised =
       raise_eigenvalues(scatter, values, rules.min_eigenvalue_ratio * values.large);
 
   const double quantum = rules.leaf * (1.0 / kQuantaPerLeaf);
   voxel.index = index;
-  voxel.count = static_cast<std::uint32_t>(sums.count);
+  voxel.count = moments.count;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     voxel.mean[axis] = ((index[axis] + 0.5) * kQuantaPerLeaf + mean[axis]) * quantum;
   }

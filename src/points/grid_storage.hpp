@@ -9,12 +9,14 @@
 
 namespace cistern::detail {
 
-/// What a build writes beside the voxels, in the same memory.
+/// What a build writes beside the voxels, in the same memory. It has no padding, which
+/// compute-sanitizer would report as uninitialised when the header is copied.
 struct GridHeader {
   std::uint32_t voxels = 0;  ///< `summary.voxels`, in the width that counts have on a device.
-  GridSummary summary;       ///< Bounds hold no negative zero, so their bytes are fixed too.
-  Fault fault;               ///< Why the build failed, for every download of it.
+  std::uint32_t unused = 0;
   double leaf = 0;
+  GridSummary summary;  ///< Bounds hold no negative zero, so their bytes are fixed too.
+  Fault fault;          ///< Why the build failed, for every download of it.
 };
 
 /// The memory of a grid. A recording holds on to the one that it fills.
@@ -36,7 +38,7 @@ struct BuildFaults {
 
 /// Leaves an empty grid that refuses to download, and makes the stream's next wait throw.
 CISTERN_HOST_DEVICE void fail(GridHeader& header, const Fault& fault, Fault* stream_fault) {
-  header = {0, {}, fault};
+  header = {.fault = fault};
   raise(stream_fault, fault);
 }
 

@@ -133,7 +133,8 @@ void Build::operator()() const {
   const std::span<const CellRef> sorted = sort_voxels(
       table.dense(), spare_refs, index_of(summary.min, rules), index_of(summary.max, rules), team);
   summary.voxels = write_voxels(*this, sorted, team.first(sorted.size() / kVoxelsPerWorker));
-  *header = {static_cast<std::uint32_t>(summary.voxels), summary, {}};
+  *header = {
+      .voxels = static_cast<std::uint32_t>(summary.voxels), .leaf = rules.leaf, .summary = summary};
 }
 
 }  // namespace cistern::detail::cpu

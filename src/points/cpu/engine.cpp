@@ -54,12 +54,7 @@ class CpuEngine final : public BuildEngine {
   /// The first `size` elements of `buffer`, which grows if need be, for work queued on `stream`.
   template <class T>
   std::span<T> room(Buffer<T>& buffer, std::size_t size, StreamRef stream) {
-    if (buffer.size() < size) {
-      refuse_cold_recording(stream);
-      buffer = {};  // First, so that a pool with a limit need not hold both.
-      buffer = pool_.allocate<T>(with_headroom(size), stream);
-    }
-    buffer.used_on(stream);
+    make_room(buffer, size, pool_, stream);
     return buffer.span().first(size);
   }
 

@@ -15,23 +15,21 @@ class VoxelBatch {
   static constexpr std::size_t kSize = 32;
 
   void load(std::size_t lane, const Cell& cell) {
-    count_[lane] = cell.count;
+    const Moments moments = to_moments(cell.sums());
+    count_[lane] = moments.count;
     for (std::size_t k = 0; k < 3; ++k) {
       index_[k][lane] = cell.index[k];
-      first_[k][lane] = cell.first[k];
+      first_[k][lane] = moments.first[k];
     }
-    for (std::size_t k = 0; k < 6; ++k) {
-      low_[k][lane] = cell.second_low[k];
-      wraps_[k][lane] = cell.second_wraps[k];  // NOLINT(bugprone-signed-char-misuse): a number
-    }
+    for (std::size_t k = 0; k < 6; ++k) second_[k][lane] = moments.second[k];
   }
 
   void finalize_lanes(std::size_t lanes, const GridRules rules) {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      VoxelSums sums = {count_[lane], {first_[0][lane], first_[1][lane], first_[2][lane]}};
-      for (std::size_t k = 0; k < 6; ++k) sums.second[k] = {low_[k][lane], wraps_[k][lane]};
+      Moments moments = {count_[lane], {first_[0][lane], first_[1][lane], first_[2][lane]}};
+      for (std::size_t k = 0; k < 6; ++k) moments.second[k] = second_[k][lane];
       Voxel voxel{};
-      kept_[lane] = finalize(index(lane), sums, rules, voxel) ? 1 : 0;
+      kept_[lane] = finalize(index(lane), moments, rules, voxel) ? 1 : 0;
       for (std::size_t k = 0; k < 3; ++k) mean_[k][lane] = voxel.mean[k];
       for (std::size_t k = 0; k < 6; ++k) {
         covariance_[k][lane] = voxel.covariance[k];
@@ -62,9 +60,8 @@ class VoxelBatch {
 
   alignas(64) std::array<Row<std::int32_t>, 3> index_;
   Row<std::uint32_t> count_;
-  std::array<Row<std::int64_t>, 3> first_;
-  std::array<Row<std::int64_t>, 6> low_;
-  std::array<Row<std::int32_t>, 6> wraps_;
+  std::array<Row<double>, 3> first_;
+  std::array<Row<double>, 6> second_;
 
   Row<std::int32_t> kept_;
   std::array<Row<double>, 3> mean_;

@@ -38,6 +38,12 @@ struct alignas(32) Cell {
     second_wraps = {};
   }
 
+  VoxelSums sums() const {
+    VoxelSums unpacked = {count, first};
+    for (std::size_t i = 0; i < 6; ++i) unpacked.second[i] = {second_low[i], second_wraps[i]};
+    return unpacked;
+  }
+
   /// A cell always lies across two cache lines.
   void prefetch() const {
     __builtin_prefetch(&index);

@@ -43,7 +43,7 @@ __device__ void write_header(const VoxelTable& table, double leaf, const Output&
     summary.min[axis] = 0.0 - from_ordered<double>(tally.bounds[axis]);
     summary.max[axis] = 0.0 + from_ordered<double>(tally.bounds[3 + axis]);
   }
-  *output.header = {tally.kept, summary, {}, leaf};
+  *output.header = {.voxels = tally.kept, .leaf = leaf, .summary = summary};
 }
 
 /// Whether this is the last block to get here. If so, it sees what all the others wrote.
@@ -121,7 +121,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
       if (sums.count < rules.min_points) {
         ++sparse;
       } else if (occupied <= table.limit) {
-        keep = finalize(unpack_key(record.key), sums, rules, voxel);
+        keep = finalize(unpack_key(record.key), to_moments(sums), rules, voxel);
       }
     }
     append(voxel, keep, exchange, output.voxels, tally.kept, warp);

@@ -66,9 +66,9 @@ class CudaEngine final : public BuildEngine {
       if (size >= std::numeric_limits<std::uint32_t>::max()) {
         throw OutOfMemory("a table has fewer than 2^32 slots");
       }
-      reserve_cleared(slots_, size, stream);
-      reserve_cleared(tally_, 1, stream);
-      reserve(occupied_, size, stream);
+      make_clear_room(slots_, size, stream);
+      make_clear_room(tally_, 1, stream);
+      make_room(occupied_, size, pool_, stream);
     } catch (const OutOfMemory& error) {
       throw OutOfMemory("build: no room for a table of ", job.voxel_limit,
                         " voxels; a lower max_voxels needs less (", error.what(), ")");
@@ -87,27 +87,14 @@ class CudaEngine final : public BuildEngine {
       if (!cloud.bytes.location().pinned && stream.recording()) {
         throw InvalidState("build: points in plain host memory cannot be recorded; pin them");
       }
-      reserve(staging_, Uploader::room_bytes(cloud), stream);
+      make_room(staging_, Uploader::room_bytes(cloud), pool_, stream);
       if (!uploader_) uploader_.emplace();
     }
   }
 
-  /// Gives `buffer` room for `size` elements, for use on `stream`. Says whether it had to grow.
   template <class T>
-  bool reserve(Buffer<T>& buffer, std::size_t size, StreamRef stream) {
-    const bool grows = buffer.size() < size;
-    if (grows) {
-      refuse_cold_recording(stream);
-      buffer = {};
-      buffer = pool_.allocate<T>(with_headroom(size), stream);
-    }
-    buffer.used_on(stream);
-    return grows;
-  }
-
-  template <class T>
-  void reserve_cleared(Buffer<T>& buffer, std::size_t size, StreamRef stream) {
-    if (reserve(buffer, size, stream)) fill(buffer.view().bytes(), std::byte{0}, stream);
+  void make_clear_room(Buffer<T>& buffer, std::size_t size, StreamRef stream) {
+    if (make_room(buffer, size, pool_, stream)) fill(buffer.view().bytes(), std::byte{0}, stream);
   }
 
   Pool pool_;

@@ -67,7 +67,7 @@ struct StatisticsJob {
   /// Fills `voxel` from the sums of a whole segment, and says whether it is kept.
   CISTERN_HOST_DEVICE bool describe(std::size_t segment, const VoxelSums& sums,
                                     Voxel& voxel) const {
-    return finalize(point_at(starts[segment]).index, sums, rules, voxel);
+    return finalize(point_at(starts[segment]).index, to_moments(sums), rules, voxel);
   }
 
   /// `earlier` is the number of kept voxels before this one.

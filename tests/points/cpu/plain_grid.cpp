@@ -45,7 +45,7 @@ HostGrid plain_grid(const Points<double>& points, const VoxelGridOptions& option
     Voxel voxel{};
     if (sums.count < options.min_points) {
       ++summary.sparse;
-    } else if (detail::finalize(index, sums, rules, voxel)) {
+    } else if (detail::finalize(index, to_moments(sums), rules, voxel)) {
       kept.push_back(voxel);
     }
   }
