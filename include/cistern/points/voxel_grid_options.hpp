@@ -20,7 +20,8 @@ struct VoxelGridOptions {
   /// memory, which otherwise has room for one voxel per point. More is an error at download.
   std::size_t max_voxels = 0;
 
-  /// CPU threads, up to 1,024, or 0 for one per available core. A GPU ignores it.
+  /// The most CPU threads to use, up to 1,024, or 0 for the available cores. A build takes one for
+  /// each 32,768 points, and at most 32. A GPU ignores it.
   int threads = 0;
 };
 
