@@ -4,6 +4,7 @@ target_sources(
           device.cpp
           dtype.cpp
           fault.cpp
+          fault_slot.cpp
           recording.cpp
           shape.cpp
           stream.cpp

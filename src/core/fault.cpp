@@ -6,12 +6,16 @@
 
 namespace cistern::detail {
 
-void throw_if_set(const Fault& fault) {
-  if (fault.message == nullptr) return;
+std::exception_ptr to_exception(const Fault& fault) {
+  if (fault.message == nullptr) return nullptr;
   const std::string text = fmt::format(fmt::runtime(fault.message), fmt::arg("value", fault.value),
                                        fmt::arg("limit", fault.limit));
-  if (fault.kind == Fault::Kind::InvalidData) throw InvalidData(text);
-  throw CapacityExceeded(text);
+  if (fault.kind == Fault::Kind::InvalidData) return std::make_exception_ptr(InvalidData(text));
+  return std::make_exception_ptr(CapacityExceeded(text));
+}
+
+void throw_if_set(const Fault& fault) {
+  if (fault.message != nullptr) std::rethrow_exception(to_exception(fault));
 }
 
 }  // namespace cistern::detail

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <exception>
 
 #include "core/host_device.hpp"
 
@@ -44,7 +45,9 @@ CISTERN_HOST_DEVICE void raise(Fault* slot, const Fault& fault) {
 #endif
 }
 
-/// Throws the exception that its kind names, if `fault` holds one.
+/// The exception that its kind names, or null if `fault` holds none.
+std::exception_ptr to_exception(const Fault& fault);
+
 void throw_if_set(const Fault& fault);
 
 }  // namespace cistern::detail

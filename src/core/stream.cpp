@@ -16,6 +16,7 @@ void Event::wait() const {
 
 detail::StreamState& StreamRef::state() const {
   if (state_ == nullptr) throw InvalidState("stream: it has been moved from; use the new owner");
+  if (state_->closed()) throw InvalidState("stream: the Stream that it borrows has ended");
   return *state_;
 }
 

@@ -15,15 +15,6 @@ class PastEvent final : public EventState {
   void block() override {}
 };
 
-/// Empties `slot` and returns what it held.
-Fault take(Fault& slot) {
-  const std::atomic_ref<const char*> message(slot.message);
-  if (message.load() == nullptr) return {};
-  const Fault fault = {message.load(), slot.value, slot.limit, slot.kind};
-  message.store(nullptr);
-  return fault;
-}
-
 }  // namespace
 
 std::shared_ptr<EventState> past_event() {
@@ -47,9 +38,12 @@ void StreamState::wait() {
   refuse_while_recording("wait");
   count_host_wait();
   drain();
-  throw_pending_fault();
   const std::lock_guard lock(fault_mutex_);
+  const std::exception_ptr fault = first_fault();
+  exception_ = nullptr;
+  for (const std::shared_ptr<FaultSlot>& slot : watched_) slot->clear(*this);
   watched_.clear();
+  if (fault) std::rethrow_exception(fault);
 }
 
 void StreamState::close() noexcept {
@@ -65,13 +59,14 @@ void StreamState::close() noexcept {
 }
 
 Fault* StreamState::fault_slot() {
-  std::shared_ptr<Fault>& slot = recording() ? recording_slot_ : own_slot_;
-  if (!slot) slot = make_fault_slot();
+  std::shared_ptr<FaultSlot>& slot = recording() ? recording_slot_ : own_slot_;
+  if (!slot) slot = std::make_shared<FaultSlot>(make_fault_memory());
   when_queued([slot](StreamRef stream) { stream.state().watch(slot); });
-  return slot.get();
+  return slot->address();
 }
 
-void StreamState::watch(const std::shared_ptr<Fault>& slot) {
+void StreamState::watch(const std::shared_ptr<FaultSlot>& slot) {
+  slot->pass_to(*this);
   const std::lock_guard lock(fault_mutex_);
   if (std::ranges::find(watched_, slot) == watched_.end()) watched_.push_back(slot);
 }
@@ -83,8 +78,15 @@ void StreamState::keep_exception(std::exception_ptr exception) {
 
 void StreamState::throw_pending_fault() {
   const std::lock_guard lock(fault_mutex_);
-  if (exception_) std::rethrow_exception(std::exchange(exception_, nullptr));
-  for (const std::shared_ptr<Fault>& slot : watched_) throw_if_set(take(*slot));
+  if (const std::exception_ptr fault = first_fault()) std::rethrow_exception(fault);
+}
+
+std::exception_ptr StreamState::first_fault() {
+  std::exception_ptr fault = exception_;
+  for (const std::shared_ptr<FaultSlot>& slot : watched_) {
+    if (!fault) fault = to_exception(slot->peek(*this));
+  }
+  return fault;
 }
 
 void StreamState::refuse_while_recording(const char* operation) const {

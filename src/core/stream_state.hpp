@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "cistern/core/stream.hpp"
-#include "core/fault.hpp"
+#include "core/fault_slot.hpp"
 
 namespace cistern::detail {
 
@@ -54,6 +54,9 @@ class StreamState : public std::enable_shared_from_this<StreamState> {
   virtual void launch(const std::shared_ptr<Captured>& work) = 0;
   virtual bool idle() = 0;
 
+  /// Whether queueing work runs it, so that `wait_for` blocks the caller.
+  virtual bool runs_inline() const = 0;
+
   /// Marks the end of the queued work. Any thread may call it. While the stream records, the
   /// mark lies before the recording, so no event is ever captured.
   std::shared_ptr<EventState> mark();
@@ -74,9 +77,11 @@ class StreamState : public std::enable_shared_from_this<StreamState> {
   /// Recorded work has a slot of its own, since any stream may replay it.
   Fault* fault_slot();
   void keep_exception(std::exception_ptr exception);
+
+  /// Throws the stream's fault, if it has one, and leaves it for `wait` to throw too.
   void throw_pending_fault();
 
-  /// Drains, then throws any fault.
+  /// Drains, then throws the first fault and forgets them all.
   void wait();
 
   bool recording() const { return recording_.load(); }
@@ -106,11 +111,14 @@ class StreamState : public std::enable_shared_from_this<StreamState> {
   virtual void release_queue() noexcept = 0;
   virtual void begin_capture() = 0;
   virtual std::shared_ptr<Captured> end_capture() = 0;
-  virtual std::shared_ptr<Fault> make_fault_slot() = 0;
+  virtual std::shared_ptr<Fault> make_fault_memory() = 0;
 
  private:
   /// Makes this stream's waits look at `slot` too.
-  void watch(const std::shared_ptr<Fault>& slot);
+  void watch(const std::shared_ptr<FaultSlot>& slot);
+
+  /// Requires `fault_mutex_`.
+  std::exception_ptr first_fault();
 
   const Device device_;
   const bool foreign_;
@@ -125,9 +133,9 @@ class StreamState : public std::enable_shared_from_this<StreamState> {
 
   std::mutex fault_mutex_;
   std::exception_ptr exception_;
-  std::vector<std::shared_ptr<Fault>> watched_;
-  std::shared_ptr<Fault> own_slot_;
-  std::shared_ptr<Fault> recording_slot_;
+  std::vector<std::shared_ptr<FaultSlot>> watched_;
+  std::shared_ptr<FaultSlot> own_slot_;
+  std::shared_ptr<FaultSlot> recording_slot_;
 };
 
 }  // namespace cistern::detail

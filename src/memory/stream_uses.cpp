@@ -50,7 +50,7 @@ bool StreamUses::hand_over(StreamState& stream) {
   const auto same_kind = [&](const Use& use) {
     return use.stream->device().kind() == stream.device().kind();
   };
-  if (!std::ranges::all_of(uses_, same_kind)) return false;
+  if (stream.runs_inline() || !std::ranges::all_of(uses_, same_kind)) return false;
   for (Use& use : uses_) {
     if (use.stream.get() != &stream) stream.wait_for(use.end());
   }

@@ -13,14 +13,14 @@ TEST_P(Recordings, RunOnlyWhenReplayedAndReadCurrentData) {
   Buffer<int> from = to_device<int>({1, 2});
   Buffer<int> to = to_device<int>({0, 0});
   const Recording recording = record(stream(), [&] { copy(from.view(), to.view(), stream()); });
-  EXPECT_THAT(to_host(to.view()), ElementsAre(0, 0));
+  EXPECT_THAT(to_host(to), ElementsAre(0, 0));
 
   recording.replay(stream());
-  EXPECT_THAT(to_host(to.view()), ElementsAre(1, 2));
+  EXPECT_THAT(to_host(to), ElementsAre(1, 2));
 
   fill(from.view().bytes(), std::byte{0xFF}, stream());
   recording.replay(stream());
-  EXPECT_THAT(to_host(to.view()), ElementsAre(-1, -1));
+  EXPECT_THAT(to_host(to), ElementsAre(-1, -1));
 }
 
 TEST_P(Recordings, OutliveTheirStream) {
@@ -30,7 +30,7 @@ TEST_P(Recordings, OutliveTheirStream) {
     return record(brief, [&] { fill(to.view().bytes(), std::byte{0}, brief); });
   }();
   recording.replay(stream());
-  EXPECT_THAT(to_host(to.view()), ElementsAre(0));
+  EXPECT_THAT(to_host(to), ElementsAre(0));
 }
 
 TEST_P(Recordings, KeepTheirBuffersAlive) {
@@ -43,7 +43,7 @@ TEST_P(Recordings, KeepTheirBuffersAlive) {
     const Buffer<int> newcomer = to_device<int>({6});
     recording.replay(stream());
   }
-  EXPECT_THAT(to_host(to.view()), ElementsAre(5));
+  EXPECT_THAT(to_host(to), ElementsAre(5));
   EXPECT_EQ(pool().stats().used_bytes, used_bytes);
 }
 
@@ -75,7 +75,7 @@ TEST_P(Recordings, RefuseOtherCallsAndLeaveTheStreamUsable) {
     EXPECT_FALSE(stream().recording());
   }
   empty.replay(stream());
-  EXPECT_THAT(to_host(to_device<int>({3}).view()), ElementsAre(3));
+  EXPECT_THAT(to_host(to_device<int>({3})), ElementsAre(3));
 }
 
 TEST_P(Recordings, LetOtherStreamsReuseABlockMeanwhile) {
@@ -89,7 +89,7 @@ TEST_P(Recordings, LetOtherStreamsReuseABlockMeanwhile) {
     fill(to.view().bytes(), std::byte{0}, stream());
   });
   recording.replay(stream());
-  EXPECT_THAT(to_host(to.view()), ElementsAre(0));
+  EXPECT_THAT(to_host(to), ElementsAre(0));
 }
 
 CISTERN_ON_EVERY_BACKEND(Recordings);

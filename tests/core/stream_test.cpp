@@ -30,9 +30,12 @@ TEST_P(Streams, NextWaitThrowsAFaultOnceAndLaterWorkRuns) {
   EXPECT_TRUE(ran);
 }
 
-TEST_P(Streams, EventsWaitThrowsTheFault) {
+TEST_P(Streams, EventsThrowTheFaultAndLeaveItToTheStream) {
   stream().submit([] { throw IoError("lost"); });
-  EXPECT_THAT([&] { stream().mark().wait(); }, throws<IoError>("lost"));
+  const Event event = stream().mark();
+  EXPECT_THAT([&] { event.wait(); }, throws<IoError>("lost"));
+  EXPECT_THAT([&] { stream().wait(); }, throws<IoError>("lost"));
+  EXPECT_NO_THROW(event.wait());
 }
 
 TEST_P(Streams, FinishTheirWorkWhenDestroyedAndEventsOutliveThem) {

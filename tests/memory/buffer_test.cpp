@@ -26,14 +26,14 @@ TEST_P(Buffers, AreAlignedAndCounted) {
 
 TEST_P(Buffers, MayBeEmpty) {
   EXPECT_TRUE(Buffer<int>(device(), 0).empty());
-  EXPECT_TRUE(to_host(to_device<int>({}).view()).empty());
+  EXPECT_TRUE(to_host(to_device<int>({})).empty());
 }
 
 TEST_P(Buffers, LiveUntilTheLastHolderGoes) {
   Buffer<int> first = to_device<int>({4});
   Buffer<int> second = first.share();
   first = {};
-  EXPECT_THAT(to_host(second.view()), testing::ElementsAre(4));
+  EXPECT_THAT(to_host(second), testing::ElementsAre(4));
   EXPECT_EQ(pool().stats().cached_bytes, 0U);
   second = {};
   EXPECT_EQ(pool().stats().used_bytes, 0U);

@@ -33,7 +33,7 @@ TEST_P(Copies, TouchOnlyTheSlice) {
   Buffer<std::uint8_t> buffer = to_device<std::uint8_t>({1, 2, 3, 4, 5});
   copy(buffer.view().slice(0, 2), buffer.view().slice(2, 2), stream());
   fill(buffer.view().slice(1, 1).bytes(), std::byte{9}, stream());
-  EXPECT_THAT(to_host(buffer.view()), testing::ElementsAre(1, 9, 1, 2, 5));
+  EXPECT_THAT(to_host(buffer), testing::ElementsAre(1, 9, 1, 2, 5));
 }
 
 TEST_P(Copies, RefuseUnequalOrOverlappingViews) {

@@ -45,6 +45,15 @@ TEST_P(GatedPools, TheHostGetsOnlyIdleBlocks) {
   EXPECT_EQ(pool().allocate<int>(100).data(), busy_address);
 }
 
+TEST_P(GatedPools, TheInlineStreamIsNeverMadeToWait) {
+  Pool host(Device::cpu());
+  Buffer<int> busy = host.allocate<int>(100, stream());
+  const void* address = busy.data();
+  const Gate gate(stream());
+  busy = {};
+  EXPECT_NE(host.allocate<int>(100, inline_stream()).data(), address);
+}
+
 /// Passes marked bytes through blocks that are released at once, and says whether all arrived.
 bool churn(Pool& pool, unsigned seed) {
   constexpr std::size_t kRounds = 300;

@@ -36,7 +36,7 @@ TEST_P(Pools, SurviveARequestThatNoMachineCanMeet) {
   EXPECT_THAT([&] { pool().allocate<std::byte>(std::size_t{1} << 60); },
               throws<OutOfMemory>("has no room"));
   EXPECT_EQ(pool().stats().used_bytes, 0U);
-  EXPECT_THAT(to_host(to_device<int>({1}).view()), testing::ElementsAre(1));
+  EXPECT_THAT(to_host(to_device<int>({1})), testing::ElementsAre(1));
 }
 
 TEST_P(Pools, TrimKeepsWhatIsInUse) {
@@ -44,13 +44,13 @@ TEST_P(Pools, TrimKeepsWhatIsInUse) {
   pool().allocate<int>(5000, stream());
   pool().trim();
   EXPECT_EQ(pool().stats().cached_bytes, 0U);
-  EXPECT_THAT(to_host(held.view()), testing::ElementsAre(8));
+  EXPECT_THAT(to_host(held), testing::ElementsAre(8));
 }
 
 TEST_P(Pools, AreKeptAliveByTheirBuffers) {
   Buffer<int> orphan = Pool(device()).allocate<int>(1, stream());
   fill(orphan.view().bytes(), std::byte{0}, stream());
-  EXPECT_THAT(to_host(orphan.view()), testing::ElementsAre(0));
+  EXPECT_THAT(to_host(orphan), testing::ElementsAre(0));
 }
 
 TEST_P(Pools, HaveOneStagingSibling) {

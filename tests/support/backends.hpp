@@ -40,6 +40,11 @@ class EveryBackend : public testing::TestWithParam<DeviceKind> {
     return values;
   }
 
+  template <class T>
+  std::vector<T> to_host(const Buffer<T>& buffer) {
+    return to_host(buffer.view());
+  }
+
  private:
   std::optional<Stream> stream_;
   std::optional<Pool> pool_;

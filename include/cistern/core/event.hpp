@@ -14,10 +14,15 @@ class StreamState;
 /// name the same place. Thread-safe.
 class Event {
  public:
+  // With no move operations, no event is ever empty.
+  Event(const Event&) = default;
+  Event& operator=(const Event&) = default;
+
   /// Whether all the work before the mark has run. Never blocks.
   bool done() const;
 
-  /// Blocking. Returns when `done()`, and throws the stream's fault if it has one.
+  /// Blocking. Returns when `done()`. It throws the stream's fault, which later work may have met,
+  /// until a wait on the stream itself has thrown it.
   void wait() const;
 
  private:

@@ -16,7 +16,8 @@ class Recording {
   Recording& operator=(Recording&& other) noexcept;
   ~Recording();
 
-  /// Queued. Runs the captured work on any stream of the device that it was recorded on.
+  /// Queued. Runs the captured work on any stream of the device that it was recorded on. Replays
+  /// of one recording run one after another, and one thread at a time queues them.
   void replay(StreamRef stream) const;
 
  private:

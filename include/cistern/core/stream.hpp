@@ -25,7 +25,7 @@ class StreamRef {
   /// Whether all queued work has run. Never blocks.
   bool done() const;
 
-  /// Blocking. Returns when all queued work has run. If that work met a fault, throws it, once.
+  /// Blocking. Returns when all queued work has run. If it met faults, throws one and forgets them.
   void wait() const;
 
   /// Queued. Marks the end of the work queued so far.

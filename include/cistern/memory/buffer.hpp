@@ -39,14 +39,18 @@ class Buffer {
   /// Another holder of the same elements. The memory lives until every holder is gone.
   Buffer share() const { return Buffer(allocation_, size()); }
 
-  View<T> view() { return view_; }
-  View<const T> view() const { return view_; }
+  // A temporary lends nothing, since the view would outlive it.
+  View<T> view() & { return view_; }
+  View<const T> view() const& { return view_; }
+  void view() const&& = delete;
   operator View<T>() & { return view_; }
   operator View<const T>() const& { return view_; }
+  operator View<const T>() const&& = delete;
 
   /// The elements, for the host to use directly. Throws if they are in a GPU's memory.
-  std::span<T> span() { return view_.span(); }
-  std::span<const T> span() const { return view_.span(); }
+  std::span<T> span() & { return view_.span(); }
+  std::span<const T> span() const& { return view_.span(); }
+  void span() const&& = delete;
 
   T* data() { return view_.data(); }
   const T* data() const { return view_.data(); }

@@ -30,7 +30,7 @@ struct Location {
   constexpr bool on_host() const { return device.is_cpu(); }
 
   /// Whether code that runs on `user` can dereference an address here.
-  constexpr bool reachable_from(Device user) const { return user == device || pinned; }
+  bool reachable_from(Device user) const { return user == device || pinned; }
 
   friend constexpr bool operator==(Location, Location) = default;
 };

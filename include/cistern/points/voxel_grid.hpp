@@ -49,7 +49,8 @@ class HostGrid {
 };
 
 /// The result of a build, in the memory of the builder's device. Reuse one from scan to scan: it
-/// keeps its memory. Builds and downloads of one grid run in call order, on whatever streams.
+/// keeps its memory. Builds and downloads of one grid run in call order, on whatever streams,
+/// and one thread at a time makes those calls.
 class VoxelGrid {
  public:
   VoxelGrid();

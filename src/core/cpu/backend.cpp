@@ -1,6 +1,7 @@
 #include "core/backend.hpp"
 
 #include <new>
+#include <system_error>
 
 #include "cistern/core/error.hpp"
 #include "core/cpu/cpu_stream.hpp"
@@ -20,7 +21,12 @@ class CpuBackend final : public Backend {
   std::string model(Device /*device*/) override { return os::cpu_model(); }
 
   std::shared_ptr<StreamState> make_stream(Device /*device*/) override {
-    return make_cpu_stream(std::make_shared<Worker>());
+    try {
+      return make_cpu_stream(std::make_shared<Worker>());
+    } catch (const std::system_error& error) {
+      throw OutOfMemory("stream: its thread cannot start (", error.what(),
+                        "); use inline_stream()");
+    }
   }
 
   std::shared_ptr<StreamState> wrap_stream(Device /*device*/, void* /*native*/) override {

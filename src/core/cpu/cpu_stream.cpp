@@ -58,6 +58,7 @@ class CpuStream final : public StreamState {
   }
 
   bool idle() override { return !worker_ || worker_->reached(worker_->position()); }
+  bool runs_inline() const override { return !worker_; }
 
  private:
   void run(const std::function<void()>& task) {
@@ -82,7 +83,7 @@ class CpuStream final : public StreamState {
 
   void begin_capture() override { capture_ = std::make_shared<TaskList>(); }
   std::shared_ptr<Captured> end_capture() override { return std::exchange(capture_, nullptr); }
-  std::shared_ptr<Fault> make_fault_slot() override { return std::make_shared<Fault>(); }
+  std::shared_ptr<Fault> make_fault_memory() override { return std::make_shared<Fault>(); }
 
   std::shared_ptr<Worker> worker_;
   std::shared_ptr<TaskList> capture_;

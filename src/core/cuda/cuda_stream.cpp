@@ -89,6 +89,8 @@ class CudaStream final : public StreamState {
     return true;
   }
 
+  bool runs_inline() const override { return false; }
+
  private:
   std::shared_ptr<EventState> queue_event() override {
     const DeviceScope scope(device());
@@ -128,7 +130,7 @@ class CudaStream final : public StreamState {
     return std::make_shared<Graph>(graph);
   }
 
-  std::shared_ptr<Fault> make_fault_slot() override {
+  std::shared_ptr<Fault> make_fault_memory() override {
     const DeviceScope scope(device());
     return pinned_fault_slot();
   }

@@ -89,7 +89,8 @@ void LzfReader::expand_piece() {
 }
 
 bool expands_to(std::string_view block, std::size_t plain_bytes) {
-  return expand(block, Buffer<char>(Location::host(), plain_bytes).span());
+  Buffer<char> plain(Location::host(), plain_bytes);
+  return expand(block, plain.span());
 }
 
 }  // namespace cistern::io

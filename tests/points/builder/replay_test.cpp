@@ -34,8 +34,9 @@ TEST_P(Replays, ReadThePointsOfTheMoment) {
     std::ranges::copy(points, input.data());
     const Counters before = counters();
     recording.replay(stream());
-    const Counters upload = {.bytes_uploaded = input.size_bytes(), .uploads = 1};
-    EXPECT_EQ(counters() - before, on_gpu() ? upload : Counters{});
+    const Counters cost = counters() - before;
+    EXPECT_EQ(cost.bytes_uploaded, on_gpu() ? input.size_bytes() : 0);
+    EXPECT_EQ(cost.driver_allocations + cost.host_waits, 0U);
     EXPECT_TRUE(identical(grid.download(stream()), voxelize(points)));
   }
 }
@@ -61,6 +62,26 @@ TEST_P(Replays, OneServesScansOfAnySize) {
       }
     }
   }
+}
+
+TEST_P(Replays, AFaultGoesToTheStreamWhoseReplayMetIt) {
+  const auto input = to_device(cube());
+  Buffer<std::uint32_t> count = to_device<std::uint32_t>({8});
+  VoxelGridBuilder builder(pool());
+  VoxelGrid grid;
+  const Recording recording =
+      warm_recording([&] { builder.build(as_points(input.view()), count, grid, stream()); });
+
+  const std::array<Stream, 3> streams = {Stream(device()), Stream(device()), Stream(device())};
+  for (std::size_t i = 0; i < streams.size(); ++i) {
+    set(count, i == 1 ? 9 : 8);
+    recording.replay(streams[i]);
+    stream().wait_for(streams[i].mark());
+  }
+  stream().wait();
+  EXPECT_NO_THROW(streams[0].wait());
+  EXPECT_NO_THROW(streams[2].wait());
+  EXPECT_THAT([&] { streams[1].wait(); }, throws<CapacityExceeded>("is 9"));
 }
 
 TEST_P(Replays, ACountCutsPlainHostPointsToo) {

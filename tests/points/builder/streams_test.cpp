@@ -56,8 +56,8 @@ TEST_P(GatedBuilds, BuilderAndPointsMayGoWhileTheBuildIsQueued) {
   VoxelGrid grid;
   builder->build(as_points(input.view()), grid, stream());
   const HostGrid expected = grid.download(stream());
-  fill(pool().allocate<std::byte>(1, other).view(), std::byte{0},
-       other);  // Loads the kernel that fills.
+  Buffer<std::byte> spare = pool().allocate<std::byte>(1, other);
+  fill(spare.view(), std::byte{0}, other);  // Loads the kernel that fills.
 
   Gate gate(stream());
   builder->build(as_points(input.view()), grid, stream());

@@ -19,7 +19,8 @@ class PointCloud {
   DType dtype() const { return dtype_; }
 
   /// The points as an N x 3 array, valid while the cloud lives.
-  AnyView view() const { return {coordinates_.view(), dtype_, {size(), 3}}; }
+  AnyView view() const& { return {coordinates_.view(), dtype_, {size(), 3}}; }
+  AnyView view() const&& = delete;
 
  private:
   Buffer<std::byte> coordinates_;
