@@ -1,6 +1,7 @@
 #include "voxelize/arguments.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <locale>
 #include <memory>
@@ -20,12 +21,15 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
 bool named_like_a_scan(const std::filesystem::path& path) {
   std::string extension = path.extension().string();
   for (char& c : extension) c = std::tolower(c, std::locale::classic());
-  return extension == ".pcd" || extension == ".ply" || extension == ".bin";
+  constexpr std::array kScans = {".pcd", ".ply", ".bin", ".las", ".laz", ".e57"};
+  return std::ranges::find(kScans, extension) != kScans.end();
 }
 
 void check_output(const Request& request, const std::string& output) {
   if (output.empty()) throw UsageError("-o is empty; name a file, or - for standard output");
-  if (request.json && (output == kStandardStream || output == "/dev/stdout")) {
+  if (output.starts_with("--")) throw UsageError("-o needs a file name, not the option ", output);
+  if (request.json &&
+      (output == kStandardStream || output == "/dev/stdout" || output == "/dev/fd/1")) {
     throw UsageError("-o ", output,
                      " and --json both need standard output; write the grid to a file");
   }
@@ -67,6 +71,8 @@ void add_options(CLI::App& command, Request& request) {
       ->default_str("1.0");
   add_number(command, "--min-points", request.grid.min_points, "Fewest points in a kept voxel")
       ->default_str(std::to_string(request.grid.min_points));
+  add_number(command, "--max-voxels", request.grid.max_voxels,
+             "Most occupied voxels allowed, which caps memory; by default, no limit");
   command.add_option("--device", request.device, "auto, cpu, cuda or cuda:N")
       ->type_name("NAME")
       ->capture_default_str();

@@ -73,8 +73,8 @@ std::string why_empty(const GridSummary& grid, const VoxelGridOptions& options) 
                        options.min_points);
   }
   return fmt::format(
-      "in every voxel with {} or more points they coincide, to within 1e-5 of the leaf, "
-      "so it has no covariance",
+      "no voxel has {} or more points that spread over 1e-5 of the leaf, as they coincide or lie "
+      "alone; try another --leaf",
       options.min_points);
 }
 

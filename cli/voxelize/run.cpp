@@ -62,7 +62,12 @@ Outcome read_and_build(const Request& request, Device device) {
     clouds.push_back(read_points(input_path(input), Location::staging_for(device)));
     points.push_back(clouds.back().view());
   }
-  return build(points, request, device);
+  try {
+    return build(points, request, device);
+  } catch (const OutOfMemory&) {
+    throw OutOfMemory(device.name(), " has no room to build this grid; cap the memory with ",
+                      "--max-voxels", device.is_cpu() ? "" : ", or use --device cpu");
+  }
 }
 
 void write_grid(const HostGrid& grid, const std::string& output) {

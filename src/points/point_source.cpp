@@ -24,6 +24,12 @@ void locate_columns(const AnyView& points, DType dtype, const char* operation,
     throw InvalidArgument(operation, ": an array of points needs two axes and three or more ",
                           "columns; view it with the shape {points, 3}");
   }
+  constexpr std::size_t kMostColumnsOfFewPoints = 256;
+  if (shape.extent(0) >= 3 && shape.extent(0) <= 8 && shape.extent(1) > kMostColumnsOfFewPoints) {
+    throw InvalidArgument(operation, ": ", shape.extent(0), " points of ", shape.extent(1),
+                          " columns look transposed; view rows of x, y and z with the shape ",
+                          "{points, 3} and the strides {1, points}");
+  }
   source.dtype = dtype;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     source.offset_bytes[axis] = axis * shape.stride(1) * size_bytes(dtype);
@@ -32,7 +38,9 @@ void locate_columns(const AnyView& points, DType dtype, const char* operation,
 
 void locate_fields(const AnyView& points, const char* operation, PointSource& source) {
   if (points.shape().rank() != 1) {
-    throw InvalidArgument(operation, ": point records need one axis, not ", points.shape().rank());
+    throw InvalidArgument(
+        operation, ": point records need one axis, not ", points.shape().rank(),
+        "; view an organised cloud as one list, or padded rows as several clouds");
   }
   constexpr std::array<const char*, 3> kNames = {"x", "y", "z"};
   const std::span<const Field> fields = points.type().fields();
@@ -47,6 +55,13 @@ void locate_fields(const AnyView& points, const char* operation, PointSource& so
     }
     source.dtype = field->dtype;
     source.offset_bytes[axis] = field->offset_bytes;
+  }
+  std::array<std::size_t, 3> sorted = source.offset_bytes;
+  std::ranges::sort(sorted);
+  if (std::min(sorted[1] - sorted[0], sorted[2] - sorted[1]) < size_bytes(source.dtype)) {
+    const auto [x, y, z] = source.offset_bytes;
+    throw InvalidArgument(operation, ": ", name(source.dtype), " coordinates at bytes ", x, ", ", y,
+                          " and ", z, " overlap; correct the offsets");
   }
 }
 

@@ -27,6 +27,11 @@ TEST_P(VoxelizeFailure, BadInputIsNamedAndLeavesTheOutputAlone) {
   EXPECT_THAT(folder.names(), ElementsAre("cut.pcd", "foreign.ply", "grid.csv", "lying.pcd"));
 }
 
+TEST_P(VoxelizeFailure, MoreThanMaxVoxelsGivesNoGrid) {
+  EXPECT_TRUE(fails(voxelize("\"$SAMPLE\" --max-voxels 100 -o grid.csv"), 1, "max_voxels = 100"));
+  EXPECT_THAT(folder.names(), testing::IsEmpty());
+}
+
 TEST_P(VoxelizeFailure, UnwritableOutputIsFoundBeforeTheInputIsRead) {
   EXPECT_TRUE(fails(voxelize("absent.pcd -o gone/grid.csv"), 1, "gone/grid.csv: cannot write"));
   EXPECT_TRUE(fails(voxelize("absent.pcd -o ."), 1, "Is a directory"));

@@ -51,6 +51,7 @@ TEST_F(Usage, BadArgumentsAreRefusedBeforeAnyFileIsOpened) {
       {"--lief 1", "--lief"},
       {"-o ''", "-o is empty"},
       {"-o - --json", "both need standard output"},
+      {"-o --json", "needs a file name"},
       {"-o other.PCD", "named like a scan"}};
   for (const auto& [arguments, cause] : faults) {
     EXPECT_TRUE(fails(cistern("voxelize absent.pcd " + arguments), 2, cause)) << arguments;

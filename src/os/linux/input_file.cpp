@@ -6,6 +6,16 @@
 #include "os/linux/descriptor.hpp"
 
 namespace cistern::os {
+namespace {
+
+int open_to_read(const std::filesystem::path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  // A socket, which some parents give a child in place of a pipe, cannot be opened by name.
+  const bool on_socket = file < 0 && errno == ENXIO && path == "/dev/stdin";
+  return on_socket ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : file;
+}
+
+}  // namespace
 
 struct InputFile::State {
   Descriptor file;
@@ -13,7 +23,7 @@ struct InputFile::State {
 };
 
 InputFile::InputFile(const std::filesystem::path& path) : state_(std::make_unique<State>()) {
-  state_->file = Descriptor(system_call([&] { return open(path.c_str(), O_RDONLY | O_CLOEXEC); }));
+  state_->file = Descriptor(system_call([&] { return open_to_read(path); }));
   struct stat status {};
   system_call([&] { return fstat(state_->file.get(), &status); });
   if (S_ISDIR(status.st_mode)) throw_error(EISDIR);

@@ -51,15 +51,29 @@ double roughness(const std::vector<float>& values, std::size_t lag) {
   return sum;
 }
 
+/// Whether every second record has an x but no y or z: the tail of a `pcl::PointXYZI`.
+bool has_padded_halves(const std::vector<float>& values) {
+  bool any_x = false;
+  for (std::size_t i = 4; i + 2 < values.size(); i += 8) {
+    if (values[i + 1] != 0 || values[i + 2] != 0) return false;
+    any_x = any_x || values[i] != 0;
+  }
+  return any_x;
+}
+
 /// The number of values in a record, judged from the data. At the true number each value meets
 /// one of its own field; at any other, x meets y or intensity, from which it differs far more.
 std::size_t apparent_values(const std::vector<float>& values, const RawFormat& format) {
   constexpr std::size_t kLeastRecords = 64;
+  constexpr std::size_t kMostValues = 16;
   constexpr double kClearlySmoother = 0.7;
   std::size_t apparent = format.values;
   if (values.size() < kLeastRecords * format.values) return apparent;
+  if (format.values == 4 && has_padded_halves(values)) return 8;
   double to_beat = kClearlySmoother * roughness(values, format.values);
-  for (std::size_t lag = 3; lag <= 7; ++lag) {
+  for (std::size_t lag = 3; lag <= kMostValues; ++lag) {
+    // A multiple proves nothing: sensors interleave beams, so the next point but one may be nearer.
+    if (lag % format.values == 0 || lag % apparent == 0) continue;
     if (const double found = roughness(values, lag); found < to_beat) {
       to_beat = kClearlySmoother * found;
       apparent = lag;

@@ -25,7 +25,7 @@ struct StatisticsJob {
       "segment_statistics: there are {value} segments, but starts and max_voxels allow {limit}; "
       "raise whichever is lower";
   const char* mismatch_message =
-      "segment_statistics: a segment is not a run of points in one voxel; give every stage the "
+      "segment_statistics: a segment is not the points of one voxel; give every stage the "
       "same points and leaf, and pass on the lists that they wrote";
   const char* room_message =
       "segment_statistics: {value} voxels are kept, but voxels has room for {limit}; enlarge it";
@@ -50,18 +50,23 @@ struct StatisticsJob {
   }
 
   /// Adds the positions from `begin` up to `end` of a segment to `sums`. False if a point there
-  /// is not in the voxel of the segment's first.
+  /// is not in the voxel of the segment's first, or if that voxel goes on past the segment's end.
   CISTERN_HOST_DEVICE bool add_points(std::size_t segment, std::size_t begin, std::size_t end,
                                       VoxelSums& sums) const {
     const Located first = point_at(starts[segment]);
+    const auto in_voxel = [&](const Located& point) {
+      return point.valid && point.index[0] == first.index[0] && point.index[1] == first.index[1] &&
+             point.index[2] == first.index[2];
+    };
     bool together = true;
     for (std::size_t position = begin; position < end; ++position) {
       const Located point = point_at(position);
-      together = together && point.valid && point.index[0] == first.index[0] &&
-                 point.index[1] == first.index[1] && point.index[2] == first.index[2];
+      together = together && in_voxel(point);
       sums.add(point.offset[0], point.offset[1], point.offset[2]);
     }
-    return together;
+    const bool meets_next =
+        end == starts[segment + 1] && segment + 1 < segments() && end < index_count;
+    return together && !(meets_next && has_min_points(segment) && in_voxel(point_at(end)));
   }
 
   /// Fills `voxel` from the sums of a whole segment, and says whether it is kept.

@@ -57,7 +57,8 @@ TEST_P(Layouts, RecordsNeedNoRepackingOrAlignment) {
                                           {.stride_bytes = 32},  // pcl::PointXYZI
                                           {.stride_bytes = 22},  // Velodyne's packed ROS message
                                           {DType::Float32, 21, 13, 1, 7},
-                                          {DType::Float64, 24, 0, 8, 16},
+                                          {.stride_bytes = 16, .x_offset_bytes = 4},
+                                          {.dtype = DType::Float64},
                                           {DType::Float64, 36, 28, 4, 12}}) {
     for (const std::size_t lead_bytes : {0, 1, 4}) expect_records(points, layout, lead_bytes);
   }
@@ -87,6 +88,9 @@ TEST_P(Layouts, WhatIsNotPointsIsNamed) {
   const Field y = {"y", DType::Float32, 4};
   refuses({host_view(values), {12}}, "shape {points, 3}");
   refuses({host_view(values), {6, 2}}, "three or more");
+  const std::vector<float> planes(3000);
+  refuses({host_view(planes), {3, 1000}}, "look transposed");
+  refuses({bytes, point_type({DType::Float64, 24, 0, 4, 8})}, "at bytes 0, 4 and 8 overlap");
   refuses({bytes, DType::Int32, {4, 3}}, "are int32");
   refuses({bytes, ElementType({x, y}, 16)}, "no field named 'z'");
   refuses({bytes, ElementType({x, y, {"z", DType::Float64, 8}}, 16)}, "z is float64");

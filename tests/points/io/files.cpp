@@ -20,9 +20,8 @@ void read_numbers(std::istream& in, Numbers& numbers) {
 template <class Real>
 Points<double> widen_cloud(const PointCloud& cloud) {
   Points<double> points;
-  for (const auto& [x, y, z] : cloud.view().bytes().as<const std::array<Real, 3>>().span()) {
-    points.push_back({x, y, z});
-  }
+  const auto stored = cloud.view().bytes().as<const std::array<Real, 3>>();
+  for (const auto& [x, y, z] : stored.span()) points.push_back({x, y, z});
   return points;
 }
 

@@ -66,6 +66,15 @@ TEST(RawScan, RecordsOfAnotherSizeAreRefused) {
   EXPECT_THAT(refusal_of(encode_raw(points, 4), "a.pcd.bin"), HasSubstr("rename it to NAME.bin"));
   EXPECT_THAT(refusal_of(encode_raw(points, 3), "a.bin"), HasSubstr("seems to have 3"));
   EXPECT_THAT(refusal_of(encode_raw(points, 6), "a.bin"), HasSubstr("seems to have 6"));
+  EXPECT_THAT(refusal_of(encode_raw(points, 9), "a.bin"), HasSubstr("seems to have 9"));
+
+  std::string pcl_points;
+  for (const auto& [x, y, z] : points) {
+    for (const double value : {x, y, z, 1.0, 40.0, 0.0, 0.0, 0.0}) {
+      pcl_points += bytes_of(static_cast<float>(value));
+    }
+  }
+  EXPECT_THAT(refusal_of(pcl_points, "a.bin"), HasSubstr("seems to have 8"));
 }
 
 TEST(RawScan, OtherBytesAreRefused) {

@@ -62,8 +62,8 @@ TEST_P(SegmentStatistics, DescribesSegmentsInTheirOrder) {
 }
 
 TEST_P(SegmentStatistics, LeavesOutSparseAndCoincidentSegments) {
-  const Numbers indices = {0, 1, 2, 3, 4, 9, 9, 9, 9, 9, 9, 8, 9, 10, 11, 12, 13};
-  const std::vector<Voxel> voxels = voxels_of(cubes(indices, {0, 5, 11, 17}));
+  const Numbers indices = {9, 9, 9, 9, 9, 9, 0, 1, 2, 3, 4, 8, 9, 10, 11, 12, 13};
+  const std::vector<Voxel> voxels = voxels_of(cubes(indices, {0, 6, 11, 17}));
   ASSERT_EQ(voxels.size(), 1U);
   EXPECT_THAT(voxels[0].index, ElementsAre(-3, 2, 1));
   EXPECT_EQ(voxels[0].count, 6U);
@@ -100,7 +100,7 @@ TEST_P(SegmentStatistics, TooLittleRoomIsAFault) {
 }
 
 TEST_P(SegmentStatistics, SegmentsThatDoNotFitThePointsAreAFault) {
-  const std::string text = "not a run of points in one voxel";
+  const std::string text = "not the points of one voxel";
   expect_failure<InvalidData>(cubes({0, 1, 2}, {0, 4'000'000'000}), text);
   expect_failure<InvalidData>(cubes({0, 1, 2}, {0, 3, 1}), text);
   expect_failure<InvalidData>(cubes({0, 1, 2}, {0, 0, 3}), text);
@@ -109,6 +109,7 @@ TEST_P(SegmentStatistics, SegmentsThatDoNotFitThePointsAreAFault) {
   SegmentStatisticsArgs args = cubes();
   args.options.leaf = 0.5;
   expect_failure<InvalidData>(args, text);
+  expect_failure<InvalidData>(cubes({0, 1, 2, 3, 4, 5, 6, 7}, {0, 6, 8}), text);
 }
 
 TEST_P(SegmentStatistics, RefusesBadArguments) {
