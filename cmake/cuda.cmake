@@ -25,9 +25,9 @@ endif()
 message(STATUS "Cistern: CUDA backend ${CISTERN_HAS_CUDA}")
 
 if(CISTERN_HAS_CUDA)
-  # The 8.0 code runs on every 8.x GPU, and newer GPUs compile the PTX of 9.0 on first use.
+  # Jetson Orin compiles the PTX of 8.0 on first use, and GPUs newer than these that of 9.0.
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPUs to compile for")
+    set(CMAKE_CUDA_ARCHITECTURES "75-real;80;90" CACHE STRING "GPUs to compile for")
   endif()
   enable_language(CUDA)
   find_package(CUDAToolkit 12.6 REQUIRED)

@@ -19,6 +19,7 @@ HostGrid download_cuda_grid(const GridStorage& grid, StreamRef stream) {
   cuda::sort_small(grid, sorted, &report, stream);
   stream.wait();
   const GridHeader& header = report.header;
+  count_download(sizeof header + (report.declined ? 0 : header.voxels * sizeof(Voxel)), stream);
   throw_if_set(header.fault);
 
   if (report.declined) {
@@ -26,7 +27,6 @@ HostGrid download_cuda_grid(const GridStorage& grid, StreamRef stream) {
     cuda::sort_large(grid, header, sorted, stream);
     stream.wait();
   }
-  count_download(sizeof header + header.voxels * sizeof(Voxel), stream);
   return {header.summary, Buffer<Voxel>(sorted.allocation(), header.voxels)};
 }
 

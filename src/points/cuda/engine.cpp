@@ -43,8 +43,8 @@ class CudaEngine final : public BuildEngine {
         uploader_->upload(cloud, staging_.data(), stream, std::ref(add));
       } else {
         add({cloud.source});
+        if (cloud.bytes.location().on_host()) count_upload(cloud.bytes.size(), stream);
       }
-      if (cloud.bytes.location().on_host()) count_upload(cloud.bytes.size(), stream);
     }
     collect(table, rules_, job, stream);
   }

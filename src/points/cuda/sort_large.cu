@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cistern/points/sort_pairs.hpp"
+#include "core/counting.hpp"
 #include "core/cuda/launch.cuh"
 #include "points/cuda/gather.cuh"
 #include "points/cuda/sort_voxels.hpp"
@@ -82,6 +83,7 @@ void sort_large(const GridStorage& grid, const GridHeader& header, View<Voxel> s
   }
   launch(gather_all, blocks_for(count, kThreads), kThreads, stream, grid.voxels.data(),
          order.data(), sorted.data(), count);
+  count_download(count * sizeof(Voxel), stream);
 }
 
 }  // namespace cistern::detail::cuda

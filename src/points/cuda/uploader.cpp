@@ -42,6 +42,7 @@ void Uploader::upload(const Cloud& cloud, std::byte* staging, StreamRef stream,
     check(cudaMemcpyAsync(staging + copied_bytes, source.data + copied_bytes,
                           end_bytes - copied_bytes, cudaMemcpyHostToDevice, copies_),
           "upload points");
+    count_upload(end_bytes - copied_bytes, stream);
     copied_bytes = end_bytes;
     event_.record(copies_);
     event_.hold_back(native(stream));
