@@ -21,7 +21,7 @@ Total driver_allocations;
 Total host_waits;
 
 void count_transfer(Direction& direction, std::size_t size_bytes, StreamRef stream) {
-  stream.state().when_queued([&direction, size_bytes](StreamRef) {
+  detail::StreamState::of(stream).when_queued([&direction, size_bytes](StreamRef) {
     direction.bytes += size_bytes;
     ++direction.calls;
   });

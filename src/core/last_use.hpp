@@ -11,7 +11,7 @@ class LastUse {
  public:
   /// Makes `stream` wait for the stream that came before it. Free if they are the same.
   void pass_to(StreamRef stream) {
-    StreamState& next = stream.state();
+    StreamState& next = StreamState::of(stream);
     if (stream_.get() == &next) return;
     if (stream_) next.wait_for(stream_->mark());
     stream_ = next.shared_from_this();

@@ -21,13 +21,13 @@ void Recording::replay(StreamRef stream) const {
     throw InvalidArgument("replay: the work was recorded on ", state_->device,
                           ", but the stream belongs to ", stream.device());
   }
-  stream.state().refuse_while_recording("replay");
+  detail::StreamState::of(stream).refuse_while_recording("replay");
   for (const detail::ReplayHook& hook : state_->recorded.hooks) hook(stream);
-  stream.state().launch(state_->recorded.work);
+  detail::StreamState::of(stream).launch(state_->recorded.work);
 }
 
 Recording record(StreamRef stream, const std::function<void()>& calls) {
-  detail::StreamState& state = stream.state();
+  detail::StreamState& state = detail::StreamState::of(stream);
   state.begin_recording();
   try {
     calls();

@@ -61,7 +61,7 @@ void StreamState::close() noexcept {
 Fault* StreamState::fault_slot() {
   std::shared_ptr<FaultSlot>& slot = recording() ? recording_slot_ : own_slot_;
   if (!slot) slot = std::make_shared<FaultSlot>(make_fault_memory());
-  when_queued([slot](StreamRef stream) { stream.state().watch(slot); });
+  when_queued([slot](StreamRef stream) { StreamState::of(stream).watch(slot); });
   return slot->address();
 }
 

@@ -42,6 +42,9 @@ class StreamState : public std::enable_shared_from_this<StreamState> {
   StreamState(Device device, bool foreign) : device_(device), foreign_(foreign) {}
   virtual ~StreamState() = default;
 
+  static StreamState& of(StreamRef stream) { return stream.state(); }
+  StreamRef ref() { return StreamRef(*this); }
+
   Device device() const { return device_; }
   bool foreign() const { return foreign_; }
 
@@ -101,7 +104,7 @@ class StreamState : public std::enable_shared_from_this<StreamState> {
     if (recording()) {
       hooks_.emplace_back(std::forward<Hook>(hook));
     } else {
-      hook(StreamRef(*this));
+      hook(ref());
     }
   }
 

@@ -61,8 +61,9 @@ Location Allocation::location() const {
 
 void detail::note_use(Block* block, StreamRef stream) {
   if (block == nullptr) return;
-  stream.state().when_queued(
-      [held = Allocation(block)](StreamRef user) { held.block()->uses().add(user.state()); });
+  detail::StreamState::of(stream).when_queued([block, held = block->hold()](StreamRef user) {
+    block->uses().add(detail::StreamState::of(user));
+  });
 }
 
 std::size_t detail::checked_bytes(std::size_t count, std::size_t element_bytes) {

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <cstddef>
 
-#include "cistern/memory/location.hpp"
+#include "cistern/memory/allocation.hpp"
 #include "memory/stream_uses.hpp"
 
 namespace cistern::detail {
@@ -21,6 +21,9 @@ class Block {
   std::size_t size_bytes() const { return size_bytes_; }
   Location location() const { return location_; }
   StreamUses& uses() { return uses_; }
+
+  /// A new holder.
+  Allocation hold() noexcept { return Allocation(this); }
 
   void retain() noexcept { holders_.fetch_add(1, std::memory_order_relaxed); }
 

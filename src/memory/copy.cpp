@@ -31,20 +31,20 @@ void detail::copy_bytes(View<const std::byte> from, View<std::byte> to, StreamRe
 
   from.used_on(stream);
   to.used_on(stream);
-  stream.state().copy(from.data(), to.data(), from.size());
+  detail::StreamState::of(stream).copy(from.data(), to.data(), from.size());
   if (from.location().on_host() && !to.location().on_host()) count_upload(from.size(), stream);
   if (!from.location().on_host() && to.location().on_host()) count_download(from.size(), stream);
   if (blocking) {
     // CUDA may or may not be done with pageable memory on return; waiting makes it one contract.
     count_host_wait();
-    stream.state().drain();
+    detail::StreamState::of(stream).drain();
   }
 }
 
 void fill(View<std::byte> to, std::byte value, StreamRef stream) {
   if (to.empty()) return;
   detail::use_in_kernel(to, stream, "fill", "the destination");
-  stream.state().fill(to.data(), value, to.size());
+  detail::StreamState::of(stream).fill(to.data(), value, to.size());
 }
 
 }  // namespace cistern

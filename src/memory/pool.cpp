@@ -14,9 +14,11 @@ detail::PoolState& Pool::state() const {
   return *state_;
 }
 
-Allocation Pool::allocate_bytes(std::size_t size_bytes, detail::StreamState* stream) {
-  if (stream != nullptr) stream->refuse_while_recording("allocate");
-  return state().allocate(size_bytes, stream);
+Allocation Pool::allocate_bytes(std::size_t size_bytes, const StreamRef* stream) {
+  if (stream == nullptr) return state().allocate(size_bytes, nullptr);
+  detail::StreamState& user = detail::StreamState::of(*stream);
+  user.refuse_while_recording("allocate");
+  return state().allocate(size_bytes, &user);
 }
 
 Pool Pool::share() const { return Pool(state().shared_from_this()); }

@@ -29,7 +29,7 @@ class PoolState::PooledBlock final : public Block {
 
   Allocation lend(std::shared_ptr<PoolState> pool) {
     pool_ = std::move(pool);
-    return Allocation(this);
+    return hold();
   }
 
  private:

@@ -24,7 +24,7 @@ const std::shared_ptr<detail::GridState>& VoxelGrid::state() const {
 }
 
 HostGrid VoxelGrid::download(StreamRef stream) const {
-  stream.state().refuse_while_recording("download");
+  detail::StreamState::of(stream).refuse_while_recording("download");
   const detail::GridStorage& storage = built(*state(), "download");
   const Device device = storage.pool.device();
   if (stream.device() != device) {

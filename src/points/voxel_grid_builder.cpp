@@ -34,13 +34,14 @@ struct VoxelGridBuilder::State {
     for (const detail::Cloud& cloud : clouds) cloud.bytes.used_on(stream);
     storage->voxels.used_on(stream);
     storage->header.used_on(stream);
-    stream.state().when_queued([builder_use = last_use, grid](StreamRef queue) {
+    detail::StreamState::of(stream).when_queued([builder_use = last_use, grid](StreamRef queue) {
       builder_use->pass_to(queue);
       grid->last_use.pass_to(queue);
     });
     engine->build(job, stream);
     // The grid may outgrow this storage after a recording, whose replay must then bring it back.
-    stream.state().when_queued([grid, storage](StreamRef) { grid->storage = storage; });
+    detail::StreamState::of(stream).when_queued(
+        [grid, storage](StreamRef) { grid->storage = storage; });
   }
 
   detail::BuildJob describe(std::span<const AnyView> views, StreamRef stream) {

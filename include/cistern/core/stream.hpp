@@ -12,8 +12,6 @@ namespace cistern {
 /// a stream; different streams are independent.
 class StreamRef {
  public:
-  explicit StreamRef(detail::StreamState& state) : state_(&state) {}
-
   Device device() const;
 
   /// The `cudaStream_t` of a CUDA stream, for your own kernels. Null on the CPU.
@@ -39,12 +37,16 @@ class StreamRef {
   /// buffer.
   void submit(std::function<void()> task) const;
 
-  /// For Cistern's own modules.
-  detail::StreamState& state() const;
-
   friend bool operator==(StreamRef, StreamRef) = default;
 
- protected:
+ private:
+  friend class Stream;
+  friend class detail::StreamState;
+
+  explicit StreamRef(detail::StreamState& state) : state_(&state) {}
+
+  detail::StreamState& state() const;
+
   detail::StreamState* state_;
 };
 

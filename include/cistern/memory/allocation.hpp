@@ -26,9 +26,6 @@ class Allocation {
   static Allocation adopt(void* data, std::size_t size_bytes, Location location,
                           std::function<void()> deleter);
 
-  /// Adds a reference to `block`, which may be null. For Cistern's own modules.
-  explicit Allocation(detail::Block* block) noexcept;
-
   Allocation(const Allocation& other) noexcept : Allocation(other.block_) {}
   Allocation(Allocation&& other) noexcept : block_(std::exchange(other.block_, nullptr)) {}
   Allocation& operator=(Allocation other) noexcept {
@@ -41,10 +38,14 @@ class Allocation {
   std::size_t size_bytes() const;
   Location location() const;
 
-  /// For Cistern's own modules.
-  detail::Block* block() const { return block_; }
-
  private:
+  friend class detail::Block;
+  template <class>
+  friend class Buffer;
+
+  /// Adds a reference to `block`, which may be null.
+  explicit Allocation(detail::Block* block) noexcept;
+
   detail::Block* block_ = nullptr;
 };
 

@@ -23,7 +23,7 @@ class Buffer {
   Buffer(Allocation allocation, std::size_t size) : allocation_(std::move(allocation)) {
     const View<std::byte> whole(static_cast<std::byte*>(allocation_.data()),
                                 allocation_.size_bytes(), allocation_.location(),
-                                allocation_.block());
+                                allocation_.block_);
     view_ = whole.slice(0, detail::checked_bytes(size, sizeof(T))).template as<T>();
   }
 

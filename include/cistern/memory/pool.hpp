@@ -40,7 +40,7 @@ class Pool {
   /// streams must wait for `stream` before they touch them.
   template <class T>
   Buffer<T> allocate(std::size_t size, StreamRef stream) {
-    return {allocate_bytes(detail::checked_bytes(size, sizeof(T)), &stream.state()), size};
+    return {allocate_bytes(detail::checked_bytes(size, sizeof(T)), &stream), size};
   }
 
   /// Uninitialised elements that the host or any stream may use at once. Blocking only when the
@@ -68,7 +68,7 @@ class Pool {
   explicit Pool(std::shared_ptr<detail::PoolState> state);
 
   detail::PoolState& state() const;
-  Allocation allocate_bytes(std::size_t size_bytes, detail::StreamState* stream);
+  Allocation allocate_bytes(std::size_t size_bytes, const StreamRef* stream);
 
   std::shared_ptr<detail::PoolState> state_;
 };

@@ -21,8 +21,7 @@ class View {
   View() = default;
 
   /// Borrows memory that you manage, and that must outlive the work queued on it.
-  View(T* data, std::size_t size, Location location, detail::Block* block = nullptr)
-      : data_(data), size_(size), location_(location), block_(block) {
+  View(T* data, std::size_t size, Location location) : View(data, size, location, nullptr) {
     if (data == nullptr && size != 0) {
       throw InvalidArgument("view: a null pointer cannot hold ", size, " elements");
     }
@@ -78,6 +77,11 @@ class View {
  private:
   template <class>
   friend class View;
+  template <class>
+  friend class Buffer;
+
+  View(T* data, std::size_t size, Location location, detail::Block* block)
+      : data_(data), size_(size), location_(location), block_(block) {}
 
   T* data_ = nullptr;
   std::size_t size_ = 0;

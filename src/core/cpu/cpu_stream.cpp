@@ -99,5 +99,5 @@ std::shared_ptr<StreamState> make_cpu_stream(std::shared_ptr<Worker> worker) {
 
 cistern::StreamRef cistern::inline_stream() {
   thread_local const std::shared_ptr<detail::StreamState> state = detail::make_cpu_stream(nullptr);
-  return StreamRef(*state);
+  return state->ref();
 }

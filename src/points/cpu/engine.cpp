@@ -42,7 +42,7 @@ class CpuEngine final : public BuildEngine {
               .voxel_limit = job.voxel_limit,
               .voxels = job.voxels,
               .header = job.header,
-              .stream_fault = stream.state().fault_slot(),
+              .stream_fault = StreamState::of(stream).fault_slot(),
               .locals = room(locals_, workers, stream),
               .shared = {.cells = room(cells_, cells, stream),
                          .slots = room(slots_, SharedTable::slot_room(cells), stream).data(),

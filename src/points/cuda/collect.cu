@@ -137,7 +137,7 @@ void collect(const VoxelTable& table, const GridRules& rules, const BuildJob& jo
   const std::size_t most_blocks =
       kBlocksPerMultiprocessor * properties(stream.device()).multiProcessorCount;
   const Output output = {job.voxels, job.header, job.points,
-                         job.count,  {},         stream.state().fault_slot()};
+                         job.count,  {},         StreamState::of(stream).fault_slot()};
   launch(collect_voxels, std::min(blocks_for(table.size, kThreads), most_blocks), kThreads, stream,
          table, rules, output);
 }

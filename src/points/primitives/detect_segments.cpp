@@ -37,7 +37,7 @@ void detect_segments(const DetectSegmentsArgs& args, StreamRef stream) {
       .segment_room = room,
       .segment_count = args.segment_count.data(),
       .segment_ids = args.segment_ids.empty() ? nullptr : args.segment_ids.data(),
-      .fault = stream.state().fault_slot()};
+      .fault = detail::StreamState::of(stream).fault_slot()};
   detail::primitives_of(device).detect_segments(job, detail::Scratch(args.scratch), stream);
 }
 

@@ -27,7 +27,7 @@ void morton_codes(const MortonCodesArgs& args, StreamRef stream) {
                                  .origin = args.origin,
                                  .codes = args.codes.data(),
                                  .indices = args.indices.data(),
-                                 .fault = stream.state().fault_slot()};
+                                 .fault = detail::StreamState::of(stream).fault_slot()};
   detail::primitives_of(stream.device()).morton_codes(job, stream);
 }
 

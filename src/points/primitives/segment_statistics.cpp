@@ -48,7 +48,7 @@ void segment_statistics(const SegmentStatisticsArgs& args, StreamRef stream) {
       .voxels = args.voxels.data(),
       .voxel_room = args.voxels.size(),
       .voxel_count = args.voxel_count.data(),
-      .fault = stream.state().fault_slot()};
+      .fault = detail::StreamState::of(stream).fault_slot()};
   detail::primitives_of(device).segment_statistics(job, detail::Scratch(args.scratch), stream);
 }
 
