@@ -1,3 +1,5 @@
+#include "core/completions.hpp"
+
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
@@ -29,6 +31,19 @@ class Completions {
 
   static std::exception_ptr fault_of(const Event& event) {
     return event.stream_->fault_of(*event.verdict_);
+  }
+
+  static Event mark_end(StreamState& stream) {
+    return {stream.mark().event, stream.shared_from_this(), stream.verdict()};
+  }
+
+  static std::exception_ptr settle(const Event& event) noexcept {
+    try {
+      event.state_->block();
+      return fault_of(event);
+    } catch (...) {
+      return std::current_exception();
+    }
   }
 
   static void await(const Event& event) {
@@ -132,6 +147,14 @@ class Completions {
 };
 
 void await(const Event& event) { Completions::await(event); }
+
+Event mark_end(StreamState& stream) { return Completions::mark_end(stream); }
+
+std::exception_ptr settle(const Event& event) noexcept { return Completions::settle(event); }
+
+void soon_after(const Event& event, Finish finish) {
+  Completions::add(event, std::move(finish), false);
+}
 
 void when_done(const Event& event, Finish finish) {
   Completions::add(event, std::move(finish), true);

@@ -14,7 +14,8 @@ class Block : public Extent {
  public:
   explicit Block(std::unique_ptr<Memory> memory)
       : Extent{memory->data(), memory->size_bytes(), memory->location()},
-        memory_(std::move(memory)) {}
+        memory_(memory.get()),
+        owned_(std::move(memory)) {}
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
 
@@ -82,7 +83,15 @@ class Block : public Extent {
   bool exported() const { return exported_.load(std::memory_order_relaxed); }
 
  protected:
+  /// A block that owns no memory, and counts the holders and uses of a part of another's.
+  Block() = default;
   virtual ~Block() = default;
+
+  /// For such a block, while it has no holder. The memory must outlive those that it gets.
+  void stand_for(const Block& other) noexcept {
+    static_cast<Extent&>(*this) = other;
+    memory_ = other.memory_;
+  }
 
  private:
   /// Frees or recycles the block, which has no holder left.
@@ -101,7 +110,8 @@ class Block : public Extent {
   Lifetime lifetime_ = Lifetime::External;
   std::uint64_t graph_ = 0;
   StreamUses uses_;
-  std::unique_ptr<Memory> memory_;
+  Memory* memory_ = nullptr;
+  std::unique_ptr<Memory> owned_;
 };
 
 }  // namespace cistern::detail

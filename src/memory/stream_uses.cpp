@@ -1,5 +1,6 @@
 #include "memory/stream_uses.hpp"
 
+#include "core/completions.hpp"
 #include "core/counting.hpp"
 
 namespace cistern::detail {
@@ -73,6 +74,14 @@ bool StreamUses::postpone(const std::function<void()>& retry) noexcept {
     if (stalled.stream->postpone(stalled.ticket, retry)) return true;
   }
   return false;
+}
+
+std::vector<Event> StreamUses::take_marks() {
+  std::vector<Event> marks;
+  marks.reserve(uses_.size());
+  for (const Use& use : uses_) marks.push_back(mark_end(*use.stream));
+  clear();
+  return marks;
 }
 
 void StreamUses::wait() noexcept {

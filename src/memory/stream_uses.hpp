@@ -56,6 +56,12 @@ class StreamUses {
   /// Blocking. Returns when all the work has run.
   void wait() noexcept;
 
+  bool empty() const { return latest_.load(std::memory_order_relaxed) == nullptr; }
+
+  /// Forgets the streams, and gives an event behind the work that each has queued by now. Holders
+  /// may remain, if none of them uses the block meanwhile.
+  std::vector<Event> take_marks();
+
   /// Begins the block's next life, on `stream` if that is not null.
   void restart(StreamState* stream) {
     if (uses_.size() == 1 && uses_[0].stream.get() == stream) return;
