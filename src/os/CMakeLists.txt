@@ -6,13 +6,18 @@ target_sources(
           linux/input_file.cpp
           linux/kernel_files.cpp
           linux/library.cpp
+          linux/lifeline.cpp
           linux/loaded_code.cpp
+          linux/local_listener.cpp
           linux/local_socket.cpp
           linux/machine.cpp
           linux/mapping.cpp
+          linux/meeting_file.cpp
           linux/memory_limits.cpp
           linux/numa.cpp
           linux/output_file.cpp
           linux/private_folder.cpp
           linux/process.cpp
-          linux/shared_file.cpp)
+          linux/shared_file.cpp
+          linux/threads.cpp
+          linux/waiting.cpp)

@@ -6,14 +6,13 @@
 #include <span>
 
 #include "os/handle.hpp"
+#include "os/waiting.hpp"
 
 // Sockets within one machine, whose messages carry a handle. Failures throw `std::system_error`:
 // `broken_pipe` once the peer has closed its end. No call raises a signal or depends on the
 // socket's blocking mode, and no new handle is inherited by programs that this one executes.
 
 namespace cistern::os {
-
-using Deadline = std::chrono::steady_clock::time_point;
 
 std::array<Handle, 2> make_socket_pair();
 

@@ -47,4 +47,7 @@ class Mapping {
   std::size_t size_bytes_;
 };
 
+/// Makes a write to these whole pages a fault. Does nothing where the system cannot.
+void forbid_writes(void* start, std::size_t size_bytes) noexcept;
+
 }  // namespace cistern::os

@@ -98,4 +98,8 @@ bool Mapping::join_huge_pages() {
   return transparent_huge_bytes(data_) == size_bytes_;
 }
 
+void forbid_writes(void* start, std::size_t size_bytes) noexcept {
+  mprotect(start, size_bytes, PROT_READ);
+}
+
 }  // namespace cistern::os

@@ -1,0 +1,45 @@
+#include "os/threads.hpp"
+
+#include <pthread.h>
+
+#include <atomic>
+#include <csignal>
+
+namespace cistern::os {
+namespace {
+
+std::atomic<std::uint32_t> forks = 0;
+
+/// A new thread starts with the mask of the one that makes it.
+class SignalsBlocked {
+ public:
+  SignalsBlocked() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before_);
+  }
+  SignalsBlocked(const SignalsBlocked&) = delete;
+  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
+  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
+}  // namespace
+
+std::thread start_quiet_thread(const char* name, std::function<void()> body) {
+  const SignalsBlocked blocked;
+  return std::thread([name, run = std::move(body)] {
+    pthread_setname_np(pthread_self(), name);
+    run();
+  });
+}
+
+Origin::Origin() : forks_(forks.load()) {
+  [[maybe_unused]] static const int counting = pthread_atfork(nullptr, nullptr, [] { ++forks; });
+}
+
+bool Origin::forked() const { return forks.load(std::memory_order_relaxed) != forks_; }
+
+}  // namespace cistern::os

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <thread>
+
+namespace cistern::os {
+
+/// A thread that takes none of the program's signals. Throws `std::system_error`.
+std::thread start_quiet_thread(const char* name, std::function<void()> body);
+
+/// Tells the process that made it from a forked child, which has none of its threads. Asking makes
+/// no system call.
+class Origin {
+ public:
+  Origin();
+
+  bool forked() const;
+
+ private:
+  std::uint32_t forks_;
+};
+
+}  // namespace cistern::os
