@@ -8,7 +8,7 @@ namespace cistern {
 namespace {
 
 void check_record(const std::vector<Field>& fields, std::size_t record_bytes) {
-  if (fields.empty()) throw InvalidArgument("record: it needs at least one field");
+  if (record_bytes == 0) throw InvalidArgument("record: it needs at least one byte");
   for (const Field& field : fields) {
     if (field.offset_bytes > record_bytes ||
         size_bytes(field.dtype) > record_bytes - field.offset_bytes) {
@@ -35,9 +35,9 @@ std::size_t whole_elements(std::size_t size_bytes, const ElementType& type) {
 ElementType::ElementType(DType dtype) : dtype_(dtype), size_bytes_(cistern::size_bytes(dtype)) {}
 
 ElementType::ElementType(std::vector<Field> fields, std::size_t size_bytes)
-    : fields_(std::make_shared<const std::vector<Field>>(std::move(fields))),
-      size_bytes_(size_bytes) {
-  check_record(*fields_, size_bytes_);
+    : size_bytes_(size_bytes) {
+  check_record(fields, size_bytes);
+  if (!fields.empty()) fields_ = std::make_shared<const std::vector<Field>>(std::move(fields));
 }
 
 std::span<const Field> ElementType::fields() const {

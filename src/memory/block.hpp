@@ -83,7 +83,7 @@ class Block : public Extent {
   bool exported() const { return exported_.load(std::memory_order_relaxed); }
 
  protected:
-  /// A block that owns no memory, and counts the holders and uses of a part of another's.
+  /// A block that owns no memory, and counts holders and uses of its own for another's.
   Block() = default;
   virtual ~Block() = default;
 

@@ -6,7 +6,7 @@
 
 #include "cistern/channel/frame_layout.hpp"
 #include "cistern/channel/metadata.hpp"
-#include "cistern/memory/strided_view.hpp"
+#include "cistern/memory/buffer.hpp"
 
 namespace cistern {
 namespace detail {
@@ -71,17 +71,17 @@ class Frame {
   MetadataMap metadata_map() const;
 
   /// Lets go now, as the destructor would. Later calls throw `InvalidState`.
-  void release() noexcept { holder_ = {}; }
+  void release() noexcept { holder_.release(); }
 
  private:
   friend class detail::HeldFrame;
 
-  explicit Frame(Allocation holder) : holder_(std::move(holder)) {}
+  explicit Frame(Buffer<std::byte> holder) : holder_(std::move(holder)) {}
 
   View<const std::byte> list_of(const ElementType& wanted) const;
   void read_struct(std::string_view name, std::span<std::byte> bytes) const;
 
-  Allocation holder_;
+  Buffer<std::byte> holder_;
 };
 
 }  // namespace cistern

@@ -31,7 +31,7 @@ class FrameLayout {
   FrameLayout& add(std::string_view name, const ElementType& type, const Shape& shape,
                    std::size_t offset_bytes);
 
-  /// Keeps its memory, so that describing the next frame takes none.
+  /// Keeps its memory, so that describing the next frame takes none for names of up to 15 bytes.
   void clear();
 
   std::span<const ArrayLayout> arrays() const { return arrays_; }

@@ -56,7 +56,7 @@ class AnyLoan {
   std::size_t slot() const;
 
  protected:
-  void resize_list(std::size_t count, std::size_t element_bytes);
+  void resize_list(std::size_t count);
 
  private:
   friend class Sender;
@@ -83,7 +83,7 @@ class Loan : public AnyLoan {
   std::span<T> span() const { return view().span(); }
 
   /// Changes their number, and moves none. Throws `InvalidArgument` if they do not fit the slot.
-  void resize(std::size_t count) { resize_list(count, sizeof(T)); }
+  void resize(std::size_t count) { resize_list(count); }
 
  private:
   friend class Sender;

@@ -68,7 +68,7 @@ class Receiver {
   /// when it has not. Do not read from it.
   const NativeHandle& poll_handle();
 
-  /// Makes one call that waits, now or next, return `Cancelled`.
+  /// Makes one blocking or timed call, the present or else the next, return `Cancelled`.
   void cancel();
 
   /// That of the latest frame. Nothing before the first.

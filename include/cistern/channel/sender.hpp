@@ -86,6 +86,15 @@ class Sender {
   ChannelStatus send(const AnyView& array, StreamRef stream) { return send(array, {}, stream); }
   ChannelStatus send(const AnyView& array, const SendOptions& options, StreamRef stream);
 
+  template <class T>
+  ChannelStatus send(View<T> list, const SendOptions& options, StreamRef stream) {
+    return send(AnyView(list.bytes(), ElementType::of<T>()), options, stream);
+  }
+  template <class T>
+  ChannelStatus send(View<T> list, StreamRef stream) {
+    return send(list, {}, stream);
+  }
+
   /// Blocking. Returns once the channel has `count` receivers.
   ChannelStatus wait_for_receivers(std::size_t count,
                                    ChannelTimeout timeout = ChannelTimeout::max());
@@ -101,7 +110,7 @@ class Sender {
   /// they have yet to take. Later loans throw `InvalidState`.
   void end();
 
-  /// Makes one call that waits, now or next, return `Cancelled`.
+  /// Makes one blocking or timed call, the present or else the next, return `Cancelled`.
   void cancel();
 
   /// Where the slots are, and their size.
@@ -114,6 +123,8 @@ class Sender {
   detail::SenderState& state() const;
   ChannelResult<AnyLoan> loan_list(std::size_t count, const ElementType& type,
                                    ChannelTimeout timeout);
+  ChannelResult<AnyLoan> lend(std::size_t size_bytes, ChannelTimeout timeout);
+  void publish_after(AnyLoan& loan, const StreamRef* stream);
 
   std::unique_ptr<detail::SenderState> state_;
 };

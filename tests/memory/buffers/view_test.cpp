@@ -121,7 +121,8 @@ TEST(ElementTypes, RefuseFieldsThatDoNotFit) {
   const Field x = {"x", DType::Float64, 4};
   EXPECT_THAT([&] { ElementType({x}, 8); }, throws<InvalidArgument>("field 'x'"));
   EXPECT_THAT([&] { ElementType({x, x}, 16); }, throws<InvalidArgument>("two fields"));
-  EXPECT_THAT([&] { ElementType({}, 16); }, throws<InvalidArgument>("at least one field"));
+  EXPECT_THAT([&] { ElementType({}, 0); }, throws<InvalidArgument>("at least one byte"));
+  EXPECT_EQ(ElementType({}, 16).size_bytes(), 16U);
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+target_sources(cistern PRIVATE one_host.cpp)

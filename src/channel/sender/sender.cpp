@@ -1,0 +1,173 @@
+#include "cistern/channel/sender.hpp"
+
+#include <algorithm>
+
+#include "channel/layout_codec.hpp"
+#include "channel/sender/sender_state.hpp"
+#include "cistern/memory/copy.hpp"
+#include "core/checked_math.hpp"
+#include "memory/access.hpp"
+
+namespace cistern {
+namespace {
+
+using detail::SenderState;
+
+void check_options(const SenderOptions& options) {
+  if (options.max_frame_bytes == 0) throw InvalidArgument("sender: max_frame_bytes is 0");
+  if (options.queue_frames == 0 || options.queue_frames > ChannelLimits::kQueueFrames) {
+    throw InvalidArgument("sender: queue_frames is ", options.queue_frames, "; use 1 to ",
+                          ChannelLimits::kQueueFrames);
+  }
+}
+
+void check_own_slots(const std::vector<Buffer<std::byte>>& slots) {
+  if (slots.size() < 2 || slots.size() > ChannelLimits::kSlots) {
+    throw InvalidArgument("sender: it was offered ", slots.size(), " buffers; offer 2 to ",
+                          ChannelLimits::kSlots);
+  }
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    if (slots[i].empty()) throw InvalidArgument("sender: buffer ", i, " is empty");
+    if (!slots[i].location().shareable || slots[i].location() != slots[0].location()) {
+      throw InvalidArgument("sender: buffer ", i, " is in ", slots[i].location(),
+                            "; allocate them all at one location.with_sharing()");
+    }
+    for (std::size_t j = 0; j < i; ++j) {
+      if (!detail::overlap(slots[i].view(), slots[j].view())) continue;
+      throw InvalidArgument("sender: buffers ", j, " and ", i, " overlap");
+    }
+  }
+}
+
+}  // namespace
+
+Sender::Sender(std::string_view name, const Location& location, const SenderOptions& options) {
+  check_options(options);
+  // Any receiver may turn out to be local, and what suits those can be sent to the others too.
+  const Location slots =
+      options.profile ? select_placement(Scope::Local, *options.profile, location.device).location
+                      : location.with_sharing();
+  state_ = std::make_unique<SenderState>(name, slots, std::vector<Buffer<std::byte>>(), options);
+}
+
+Sender::Sender(std::string_view name, std::vector<Buffer<std::byte>> slots,
+               const SenderOptions& options) {
+  check_options(options);
+  check_own_slots(slots);
+  SenderOptions fitted = options;
+  fitted.queue_frames = std::min(options.queue_frames, slots.size());
+  fitted.max_frame_bytes = std::ranges::min_element(slots, {}, &Buffer<std::byte>::size)->size();
+  for (Buffer<std::byte>& slot : slots) slot = slot.slice(0, fitted.max_frame_bytes);
+  const Location location = slots[0].location();
+  state_ = std::make_unique<SenderState>(name, location, std::move(slots), fitted);
+}
+
+Sender::Sender(Sender&&) noexcept = default;
+
+Sender& Sender::operator=(Sender&& other) noexcept {
+  Sender previous(std::move(other));
+  std::swap(state_, previous.state_);
+  return *this;
+}
+
+Sender::~Sender() {
+  // The threads, the name and the slots are the parent's.
+  if (state_ && state_->outbox()->origin().forked()) static_cast<void>(state_.release());
+}
+
+SenderState& Sender::state() const {
+  if (!state_) throw InvalidState("sender: it has been moved from; use the new owner");
+  if (state_->outbox()->origin().forked()) {
+    throw InvalidState("sender: it belongs to the parent of this forked process; open another");
+  }
+  return *state_;
+}
+
+ChannelResult<AnyLoan> Sender::lend(std::size_t size_bytes, ChannelTimeout timeout) {
+  SenderState& sender = state();
+  detail::require_fit(size_bytes, sender.max_frame_bytes());
+  detail::Slot* slot = nullptr;
+  const ChannelStatus status = sender.lend(slot, timeout);
+  if (status != ChannelStatus::Ok) return status;
+  slot->restart();
+  return AnyLoan(sender.outbox(), slot);
+}
+
+ChannelResult<AnyLoan> Sender::loan_list(std::size_t count, const ElementType& type,
+                                         ChannelTimeout timeout) {
+  ChannelResult<AnyLoan> loan =
+      lend(detail::multiply_add(count, type.size_bytes(), 0, "loan"), timeout);
+  if (loan) loan->slot_->describe_list(count, detail::element_code(type));
+  return loan;
+}
+
+ChannelResult<AnyLoan> Sender::loan(const FrameLayout& layout, ChannelTimeout timeout) {
+  ChannelResult<AnyLoan> loan = lend(layout.size_bytes(), timeout);
+  if (loan) loan->describe(layout);
+  return loan;
+}
+
+void Sender::publish(AnyLoan&& loan, StreamRef stream) { publish_after(loan, &stream); }
+
+void Sender::publish(AnyLoan&& loan) { publish_after(loan, nullptr); }
+
+void Sender::publish_after(AnyLoan& loan, const StreamRef* stream) {
+  SenderState& sender = state();
+  detail::Slot& slot = loan.held();
+  if (loan.outbox_ != sender.outbox()) {
+    throw InvalidArgument("publish: the loan is another sender's");
+  }
+  sender.publisher().publish(slot, stream);
+  loan.slot_ = nullptr;
+  loan.outbox_ = nullptr;
+}
+
+ChannelStatus Sender::send(const AnyView& array, const SendOptions& options, StreamRef stream) {
+  detail::StreamState::of(stream).refuse_while_recording("send");
+  const Shape dense(array.shape().extents());
+  thread_local FrameLayout layout;
+  layout.clear();
+  layout.add(options.array, array.type(), dense);
+  ChannelResult<AnyLoan> slot = loan(layout, options.timeout);
+  if (!slot) return slot.status();
+  detail::copy_strided(array, slot->bytes(), dense, stream);
+  if (options.capture_ns) slot->set_capture_ns(*options.capture_ns);
+  publish(std::move(*slot), stream);
+  return ChannelStatus::Ok;
+}
+
+ChannelStatus Sender::wait_for_receivers(std::size_t count, ChannelTimeout timeout) {
+  if (count > ChannelLimits::kReceivers) {
+    throw InvalidArgument("wait_for_receivers: a channel has at most ", ChannelLimits::kReceivers,
+                          " receivers, not ", count);
+  }
+  return state().wait_for_receivers(count, timeout);
+}
+
+void Sender::reserve(std::size_t count) {
+  if (count > ChannelLimits::kSlots) {
+    throw InvalidArgument("reserve: a channel has at most ", ChannelLimits::kSlots, " slots, not ",
+                          count);
+  }
+  state().reserve(count);
+}
+
+void Sender::flush() {
+  state().outbox()->flush();
+  state().outbox()->throw_kept_fault();
+}
+
+void Sender::end() {
+  state().close(detail::Control::State::Ended);
+  state().outbox()->throw_kept_fault();
+}
+
+void Sender::cancel() { state().cancel(); }
+
+Location Sender::location() const { return state().location(); }
+
+std::size_t Sender::max_frame_bytes() const { return state().max_frame_bytes(); }
+
+SenderStats Sender::stats() const { return state().stats(); }
+
+}  // namespace cistern

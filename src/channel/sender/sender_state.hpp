@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "channel/remote.hpp"
+#include "channel/sender/publisher.hpp"
+#include "channel/sender/usher.hpp"
+#include "channel/wait.hpp"
+
+namespace cistern::detail {
+
+/// The parts of a sender, and the order in which they start and end.
+class SenderState {
+ public:
+  /// With no `own` buffers, it makes slots at `location`. The options have been checked.
+  SenderState(std::string_view name, const Location& location, std::vector<Buffer<std::byte>> own,
+              const SenderOptions& options);
+  SenderState(const SenderState&) = delete;
+  SenderState& operator=(const SenderState&) = delete;
+  ~SenderState();
+
+  const std::shared_ptr<Outbox>& outbox() const { return outbox_; }
+  Publisher& publisher() { return publisher_; }
+  const Location& location() const { return location_; }
+  std::size_t max_frame_bytes() const { return max_frame_bytes_; }
+
+  /// Blocking. Sets `slot` if it gives `Ok`.
+  ChannelStatus lend(Slot*& slot, ChannelTimeout timeout);
+
+  ChannelStatus wait_for_receivers(std::size_t count, ChannelTimeout timeout);
+  void reserve(std::size_t count);
+  void cancel();
+  SenderStats stats();
+  void close(Control::State state) noexcept;
+
+ private:
+  const Location location_;
+  const std::size_t max_frame_bytes_;
+  const bool own_slots_;
+  const int exceptions_ = std::uncaught_exceptions();
+  Waiter waiter_;
+  std::shared_ptr<Outbox> outbox_;
+  Publisher publisher_;
+  std::mutex closing_;
+  std::unique_ptr<Outlet> outlet_;
+  std::mutex mutex_;  // For making slots, and for the usher's end.
+  std::optional<Usher> usher_;
+};
+
+}  // namespace cistern::detail

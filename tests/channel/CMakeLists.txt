@@ -1,0 +1,2 @@
+add_subdirectory(behaviour)
+add_subdirectory(local)

@@ -1,0 +1,1 @@
+cistern_add_test(channel MODULE channel SOURCES threads.cpp LIBRARIES channel_behaviour)
