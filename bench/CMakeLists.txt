@@ -4,6 +4,7 @@ add_library(cistern_bench_support STATIC support/timing.cpp support/workloads.cp
 target_include_directories(cistern_bench_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cistern_bench_support PUBLIC cistern::cistern fmt::fmt)
 
+add_subdirectory(channel)
 add_subdirectory(cpu)
 add_subdirectory(graph)
 add_subdirectory(memory)
