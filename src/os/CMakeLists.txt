@@ -1,6 +1,7 @@
 target_sources(
   cistern
-  PRIVATE linux/file_lock.cpp
+  PRIVATE linux/environment.cpp
+          linux/file_lock.cpp
           linux/handle.cpp
           linux/handle_identity.cpp
           linux/input_file.cpp

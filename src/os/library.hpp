@@ -16,6 +16,9 @@ class Library {
   /// Where it was found, at the end of any links. Empty if the loader does not tell.
   std::filesystem::path file() const;
 
+  /// Likewise, the program or shared library that Cistern is part of.
+  static std::filesystem::path own_file();
+
   /// Null if the library has no such function.
   template <class Function>
   Function find(const char* name) const {

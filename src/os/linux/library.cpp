@@ -21,6 +21,18 @@ std::filesystem::path Library::file() const {
   return std::filesystem::canonical(loaded->l_name, ignored);
 }
 
+std::filesystem::path Library::own_file() {
+  static const char anchor = 0;
+  Dl_info symbol;
+  link_map* loaded = nullptr;
+  const bool found =
+      dladdr1(&anchor, &symbol, reinterpret_cast<void**>(&loaded), RTLD_DL_LINKMAP) != 0;
+  // The loader has no name for the program itself.
+  const bool in_library = found && *loaded->l_name != 0;
+  std::error_code ignored;
+  return std::filesystem::canonical(in_library ? loaded->l_name : "/proc/self/exe", ignored);
+}
+
 void* Library::address_of(const char* name) const { return dlsym(handle_, name); }
 
 }  // namespace cistern::os
