@@ -7,6 +7,7 @@ project(
 
 set(CISTERN_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF or AUTO (if nvcc is found)")
 set(CISTERN_VULKAN AUTO CACHE STRING "Build the Vulkan backend: ON, OFF or AUTO (given headers)")
+set(CISTERN_MPI AUTO CACHE STRING "Build the MPI plug-in: ON, OFF or AUTO (if MPI is found)")
 option(CISTERN_BUILD_CLI "Build the cistern command" ${PROJECT_IS_TOP_LEVEL})
 option(CISTERN_BUILD_TESTS "Build the tests" OFF)
 option(CISTERN_BUILD_EXAMPLES "Build the examples" OFF)
@@ -17,6 +18,7 @@ set(CISTERN_SANITIZE "" CACHE STRING "Sanitizers for -fsanitize, such as address
 include(GNUInstallDirs)
 include(cmake/cuda.cmake)
 include(cmake/vulkan.cmake)
+include(cmake/mpi.cmake)
 include(cmake/compile_options.cmake)
 
 add_subdirectory(src)

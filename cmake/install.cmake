@@ -10,6 +10,9 @@ configure_package_config_file(cmake/cistern-config.cmake.in cistern-config.cmake
 write_basic_package_version_file(cistern-config-version.cmake COMPATIBILITY AnyNewerVersion)
 
 install(TARGETS cistern EXPORT cistern-targets)
+if(CISTERN_HAS_MPI)
+  install(TARGETS cistern_mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
 install(EXPORT cistern-targets NAMESPACE cistern:: DESTINATION ${package_folder})
 install(DIRECTORY include/cistern TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/cistern-config.cmake

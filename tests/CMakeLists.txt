@@ -36,6 +36,7 @@ function(cistern_add_test name)
 endfunction()
 
 add_subdirectory(channel)
+add_subdirectory(cluster)
 add_subdirectory(core)
 add_subdirectory(graph)
 add_subdirectory(jit)

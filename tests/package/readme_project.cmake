@@ -19,6 +19,7 @@ extract(cmake CMakeLists.txt)
 extract(cpp main.cpp)
 file(APPEND ${WORK}/CMakeLists.txt [[
 file(GLOB_RECURSE headers prefix/*.hpp)
+list(FILTER headers EXCLUDE REGEX interop/mpi.hpp) # It needs mpi.h.
 set_source_files_properties(${headers} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS -w)
 add_library(headers OBJECT ${headers})
 target_link_libraries(headers PRIVATE cistern::cistern)
