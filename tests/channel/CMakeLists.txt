@@ -1,2 +1,3 @@
 add_subdirectory(behaviour)
+add_subdirectory(faults)
 add_subdirectory(local)

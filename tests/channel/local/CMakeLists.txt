@@ -1,1 +1,13 @@
-cistern_add_test(channel MODULE channel SOURCES threads.cpp LIBRARIES channel_behaviour)
+cistern_add_test(
+  channel
+  MODULE channel
+  SOURCES bad_peer_test.cpp
+          cost_test.cpp
+          directory_test.cpp
+          queue_test.cpp
+          receivers_test.cpp
+          routes_test.cpp
+          threads.cpp
+          usage_test.cpp
+  LIBRARIES channel_behaviour)
+target_include_directories(channel_test PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <functional>
+#include <iostream>
+#include <thread>
+
+#include "channel/patterns.hpp"
+#include "channel/runtime_folder.hpp"
+
+namespace cistern::test {
+
+/// A forked child, for host memory alone. It starts a hundred times as fast as a `ChildProcess`.
+class Forked {
+ public:
+  /// It exits with 1 if `body` throws or one of its expectations fails.
+  explicit Forked(const std::function<void()>& body) : id_(fork()) {
+    if (id_ < 0) throw IoError("the child cannot start");
+    if (id_ != 0) return;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    try {
+      body();
+    } catch (const std::exception& error) {
+      std::cerr << "forked child: " << error.what() << '\n';
+      _exit(1);
+    }
+    _exit(testing::Test::HasFailure() ? 1 : 0);
+  }
+  Forked(const Forked&) = delete;
+  Forked& operator=(const Forked&) = delete;
+  ~Forked() { kill(); }
+
+  pid_t id() const { return id_; }
+
+  /// Waits until it stops, which gives nothing, or ends: its exit status or negated signal.
+  std::optional<int> next_event() {
+    int status = 0;
+    while (!status_ && waitpid(id_, &status, WUNTRACED) < 0 && errno == EINTR) continue;
+    if (!status_ && !WIFSTOPPED(status)) {
+      status_ = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+    }
+    return status_;
+  }
+
+  int wait() {
+    while (!next_event()) continue;
+    return *status_;
+  }
+
+  int kill() {
+    if (!status_) ::kill(id_, SIGKILL);
+    return wait();
+  }
+
+ private:
+  pid_t id_;
+  std::optional<int> status_;
+};
+
+[[noreturn]] inline void sleep_for_ever() {
+  while (true) pause();
+}
+
+inline bool eventually(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + kPatience;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  return true;
+}
+
+/// The sender has no receiver left, and all its slots.
+inline bool recovers(const Sender& sender) {
+  return eventually([&] {
+    const SenderStats stats = sender.stats();
+    return stats.receivers == 0 && stats.free_slots == stats.slots;
+  });
+}
+
+/// Host frames of varying size, each of whose words follows from its sequence number.
+inline Words words_at(std::uint64_t sequence) {
+  return words_of(sequence, 1 + sequence * 37 % 500);
+}
+
+inline ChannelStatus send_next(Sender& sender, std::uint64_t& sequence, ChannelTimeout timeout) {
+  const Words words = words_at(sequence);
+  auto loan = sender.loan<std::uint32_t>(words.size(), timeout);
+  if (!loan) return loan.status();
+  std::ranges::copy(words, loan->span().begin());
+  sender.publish(std::move(*loan));
+  ++sequence;
+  return ChannelStatus::Ok;
+}
+
+inline bool whole(const Frame& frame) {
+  return std::ranges::equal(frame.view<std::uint32_t>().span(), words_at(frame.sequence()));
+}
+
+class ForkedChannel : public testing::Test {
+ protected:
+  const RuntimeFolder folder;
+  const Device cpu = Device::cpu();
+  const SenderOptions options = {.max_frame_bytes = 4096, .queue_frames = 2};
+};
+
+}  // namespace cistern::test
