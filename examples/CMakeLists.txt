@@ -1,5 +1,5 @@
-add_executable(simulate_street lidar_simulator/lidar.cpp lidar_simulator/main.cpp
-                               lidar_simulator/scene.cpp lidar_simulator/street.cpp)
+add_executable(simulate_street lidar_simulator/main.cpp)
+target_link_libraries(simulate_street PRIVATE cistern_lidar_simulator)
 
 add_executable(particles particles/main.cpp)
 add_executable(scan_pipeline scan_pipeline/main.cpp scan_pipeline/pipeline.cpp)

@@ -7,8 +7,6 @@
 namespace simulator {
 namespace {
 
-constexpr int kBeams = 32;
-constexpr int kFiringsPerTurn = 720;
 constexpr double kDegree = std::numbers::pi / 180;
 constexpr double kLowestBeam = -18 * kDegree;
 constexpr double kHighestBeam = 16 * kDegree;
@@ -40,19 +38,19 @@ std::array<float, 3> position(const Vector& direction, double range) {
 
 }  // namespace
 
-std::vector<Return> scan(const Scene& scene, const Vector& origin) {
+std::size_t scan(const Scene& scene, const Vector& origin, std::span<Return> returns) {
   std::mt19937 random(1);
-  std::vector<Return> returns;
+  std::size_t count = 0;
   for (int firing = 0; firing < kFiringsPerTurn; ++firing) {
     for (int beam = 0; beam < kBeams; ++beam) {
       const Ray ray{origin, direction(firing, beam)};
       const std::optional<Hit> hit = trace(scene, ray, uniform(random));
       if (!hit || hit->distance > kMaxRange) continue;
       const double range = hit->distance + range_error(random);
-      returns.push_back({position(ray.direction, range), hit->reflectivity});
+      returns[count++] = {position(ray.direction, range), hit->reflectivity};
     }
   }
-  return returns;
+  return count;
 }
 
 }  // namespace simulator

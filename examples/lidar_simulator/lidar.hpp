@@ -1,6 +1,7 @@
 #pragma once
 
-#include <vector>
+#include <cstddef>
+#include <span>
 
 #include "scene.hpp"
 
@@ -11,7 +12,12 @@ struct Return {
   float intensity = 0;
 };
 
-/// One turn of a spinning 32-beam sensor at `origin`. The same on every run.
-std::vector<Return> scan(const Scene& scene, const Vector& origin);
+inline constexpr int kBeams = 32;
+inline constexpr int kFiringsPerTurn = 720;
+inline constexpr std::size_t kMaxReturns = std::size_t{kBeams} * kFiringsPerTurn;
+
+/// Writes one turn of a spinning sensor at `origin` to `returns`, which has room for `kMaxReturns`,
+/// and tells how many there are. The same on every run.
+std::size_t scan(const Scene& scene, const Vector& origin, std::span<Return> returns);
 
 }  // namespace simulator

@@ -26,8 +26,10 @@ int main(int argc, char** argv) {
     return 2;
   }
   constexpr simulator::Vector kSensor = {0, -1.5, 1.8};
+  std::vector<simulator::Return> returns(simulator::kMaxReturns);
+  returns.resize(simulator::scan(simulator::street(), kSensor, returns));
   std::ofstream out(argv[1], std::ios::binary);
-  write_pcd(simulator::scan(simulator::street(), kSensor), out);
+  write_pcd(returns, out);
   if (!out.flush()) {
     std::cerr << "simulate_street: cannot write " << argv[1] << "\n";
     return 1;
