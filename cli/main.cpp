@@ -1,6 +1,7 @@
 #include <exception>
 #include <new>
 
+#include "channel/arguments.hpp"
 #include "command_line.hpp"
 #include "console.hpp"
 #include "doctor/arguments.hpp"
@@ -25,6 +26,7 @@ int main(int argc, char** argv) {
     CLI::App app("Cistern: pipelines that do not copy.", "cistern");
     app.set_version_flag("--version", "cistern " CISTERN_VERSION);
     voxelize::add_command(app);
+    channel::add_commands(app);
     doctor::add_command(app);
     dispatch(app, argc, argv);
     return 0;

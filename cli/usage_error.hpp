@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "cistern/core/error.hpp"
 
 namespace cistern::cli {
@@ -17,6 +19,13 @@ auto check_usage(Check check) {
     return check();
   } catch (const InvalidArgument& error) {
     throw UsageError(error.what());
+  }
+}
+
+/// For a rate or a time.
+inline void require_amount(const char* option, double value) {
+  if (!std::isfinite(value) || value < 0) {
+    throw UsageError(option, " is ", value, "; it must be finite and not negative");
   }
 }
 

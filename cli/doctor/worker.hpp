@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "doctor/child.hpp"
+#include "child.hpp"
 
 // The doctor never touches a driver itself. It starts workers, `cistern doctor --worker JOB...`,
 // which answer with outcomes.

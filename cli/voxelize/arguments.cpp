@@ -1,11 +1,10 @@
 #include "voxelize/arguments.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
-#include <locale>
 #include <memory>
 
+#include "cistern/channel/directory.hpp"
 #include "voxelize/run.hpp"
 
 namespace cistern::cli::voxelize {
@@ -16,13 +15,6 @@ constexpr unsigned kMaxRepeat = 1'000'000;
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
   std::error_code missing;
   return std::filesystem::equivalent(a, b, missing);
-}
-
-bool named_like_a_scan(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& c : extension) c = std::tolower(c, std::locale::classic());
-  constexpr std::array kScans = {".pcd", ".ply", ".bin", ".las", ".laz", ".e57"};
-  return std::ranges::find(kScans, extension) != kScans.end();
 }
 
 void check_output(const Request& request, const std::string& output) {
@@ -55,16 +47,64 @@ void check(const Request& request) {
   if (request.output) check_output(request, *request.output);
 }
 
+/// The channel that the inputs name, or nothing if they are files.
+std::optional<std::string> channel_of(const std::vector<std::string>& inputs) {
+  const auto found = std::ranges::find_if(
+      inputs, [](const std::string& input) { return input.starts_with(kChannelPrefix); });
+  if (found == inputs.end()) return std::nullopt;
+  if (inputs.size() > 1) {
+    throw UsageError(*found, " must be the only input; for a file of that name, write ./", *found);
+  }
+  std::string name = found->substr(kChannelPrefix.size());
+  check_usage([&] { validate_channel_name(name); });
+  return name;
+}
+
+void check_for_files(const CLI::App& command) {
+  for (const char* option : {"--frames", "--drop-oldest", "--timeout"}) {
+    if (command.count(option) > 0) {
+      throw UsageError(option,
+                       " is for a channel; give channel:NAME as the input, or leave it out");
+    }
+  }
+}
+
+void check_for_channel(const CLI::App& command, const Request& request) {
+  if (command.count("--repeat") > 0) {
+    throw UsageError("--repeat is for files; a channel's builds are warm after its first frame");
+  }
+  if (command.count("--frames") > 0 && request.frames == 0) {
+    throw UsageError("--frames is 0; it must be at least 1, or be left out to take all");
+  }
+  require_amount("--timeout", request.timeout_s);
+}
+
+void add_channel_options(CLI::App& command, Request& request) {
+  const std::string group = "Options for a channel";
+  add_number(command, "--frames", request.frames, "Stop after N; by default, when the stream ends")
+      ->group(group);
+  command
+      .add_flag("--drop-oldest", request.drop_oldest,
+                "Lose old frames when behind, and never hold the sender back")
+      ->group(group);
+  add_number(command, "--timeout", request.timeout_s,
+             "Fail if a frame takes longer to come; by default, no limit")
+      ->type_name("SECONDS")
+      ->group(group);
+}
+
 void add_options(CLI::App& command, Request& request) {
   command
       .add_option("INPUT", request.inputs,
-                  "PCD, PLY, KITTI .bin or nuScenes .pcd.bin files; - is standard input")
+                  "PCD, PLY, KITTI .bin or nuScenes .pcd.bin files; - is standard input; "
+                  "channel:NAME gives a grid for each frame")
       ->type_name("")
       ->required();
   command
       .add_option_function<std::string>(
           "-o,--output", [&request](const std::string& output) { request.output = output; },
-          "Write the grid as CSV; - is standard output")
+          "Write the grid as CSV; - is standard output. From a channel: the last grid, or all if "
+          "OUT has {} for their numbers")
       ->type_name("OUT");
   add_number(command, "--leaf", request.grid.leaf, "Edge of a voxel, in the unit of the points")
       ->type_name("SIZE")
@@ -85,12 +125,20 @@ void add_options(CLI::App& command, Request& request) {
 }  // namespace
 
 void add_command(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("voxelize", "Build one voxel grid from point clouds");
+  CLI::App& command = *app.add_subcommand(
+      "voxelize", "Build a voxel grid from point clouds, or from each frame of a channel");
   const auto request = std::make_shared<Request>();
   add_options(command, *request);
-  command.callback([request] {
+  add_channel_options(command, *request);
+  command.callback([request, &command] {
     check(*request);
-    run(*request);
+    if (const std::optional<std::string> channel = channel_of(request->inputs)) {
+      check_for_channel(command, *request);
+      run_on_channel(*channel, *request);
+    } else {
+      check_for_files(command);
+      run_on_files(*request);
+    }
   });
 }
 

@@ -86,7 +86,29 @@ void report(const Request& request, Device device, const GridSummary& grid, cons
   } else {
     print_lines(request, device, grid, cost);
   }
-  if (grid.voxels == 0) print_message("The grid is empty: " + why_empty(grid, request.grid) + ".");
+  explain_if_empty(grid, request.grid);
+}
+
+void report_frame(const Request& request, Device device, const GridSummary& grid, const Cost& cost,
+                  const Arrival& arrival) {
+  if (!request.json) {
+    return print_message(fmt::format(
+        "frame {}: {} points, {} voxels in {:.3f} ms on {}; came in {:.3f} ms, {}{}",
+        arrival.sequence, grid.points, grid.voxels, cost.build_ms, device.name(),
+        arrival.latency_ms, arrival.copied ? "copied" : "not copied",
+        arrival.dropped > 0 ? fmt::format("; {} dropped so far", arrival.dropped) : ""));
+  }
+  Json line = to_json(device, grid, cost);
+  line["frame"] = arrival.frame;
+  line["sequence"] = arrival.sequence;
+  line["dropped"] = arrival.dropped;
+  line["latency_ms"] = arrival.latency_ms;
+  line["copied"] = arrival.copied;
+  print_result(line.dump() + '\n');
+}
+
+void explain_if_empty(const GridSummary& grid, const VoxelGridOptions& options) {
+  if (grid.voxels == 0) print_message("The grid is empty: " + why_empty(grid, options) + ".");
 }
 
 }  // namespace cistern::cli::voxelize

@@ -1,17 +1,14 @@
 #pragma once
 
-#include <filesystem>
+#include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "cistern/points/voxel_grid_options.hpp"
+#include "inputs.hpp"
 
 namespace cistern::cli::voxelize {
-
-/// As an input, standard input; as the output, standard output.
-inline constexpr std::string_view kStandardStream = "-";
 
 struct Request {
   std::vector<std::string> inputs;
@@ -20,11 +17,17 @@ struct Request {
   std::string device = "auto";
   unsigned repeat = 0;  ///< Warm builds after the first.
   bool json = false;
+
+  // For a channel. Zero is no limit.
+  std::uint64_t frames = 0;
+  double timeout_s = 0;
+  bool drop_oldest = false;
 };
 
-std::filesystem::path input_path(const std::string& input);
-
 /// Reads the inputs, builds their grid, writes it and reports.
-void run(const Request& request);
+void run_on_files(const Request& request);
+
+/// Builds and reports a grid for each frame of the channel `name`.
+void run_on_channel(const std::string& name, const Request& request);
 
 }  // namespace cistern::cli::voxelize

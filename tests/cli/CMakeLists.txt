@@ -3,7 +3,8 @@ find_package(nlohmann_json REQUIRED)
 cistern_add_test(
   cli
   MODULE cli
-  SOURCES command.cpp doctor_test.cpp failure_test.cpp usage_test.cpp voxelize_test.cpp
+  SOURCES channels_test.cpp command.cpp demo_test.cpp doctor_test.cpp failure_test.cpp
+          publish_test.cpp usage_test.cpp voxelize_channel_test.cpp voxelize_test.cpp
   LIBRARIES cistern_test_files nlohmann_json::nlohmann_json)
 add_library(faulty_loader MODULE faulty_loader.cpp)
 add_dependencies(cli_test cistern_cli faulty_loader)

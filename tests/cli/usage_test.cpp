@@ -11,6 +11,7 @@ class Usage : public testing::Test {
     return shell(folder, "cistern " + arguments);
   }
 
+  const OwnChannels channels;
   const TempFolder folder;
 };
 
@@ -57,6 +58,38 @@ TEST_F(Usage, BadArgumentsAreRefusedBeforeAnyFileIsOpened) {
     EXPECT_TRUE(fails(cistern("voxelize absent.pcd " + arguments), 2, cause)) << arguments;
   }
   EXPECT_THAT(folder.names(), testing::IsEmpty());
+}
+
+TEST_F(Usage, BadArgumentsAreRefusedBeforeAnyChannelIsOpened) {
+  const std::vector<std::pair<std::string, const char*>> faults = {
+      {"publish", "NAME is required"},
+      {"publish lidar", "FILE is required"},
+      {"publish a.pcd b.pcd", "put a name before the files"},
+      {"publish ../lidar a.pcd", "../lidar"},
+      {"publish lidar a.pcd --rate -1", "--rate is -1"},
+      {"publish lidar a.pcd --rate nan", "--rate is nan"},
+      {"publish lidar a.pcd --rate fast", "it must be a number"},
+      {"publish lidar a.pcd --receivers 65", "at most 64"},
+      {"publish lidar a.pcd --timeout -1", "--timeout is -1"},
+      {"publish lidar a.pcd --device gpu", "use auto, cpu, cuda[:N]"},
+      {"voxelize channel:", "name"},
+      {"voxelize 'channel:a b'", "a b"},
+      {"voxelize channel:a channel:b", "channel:a must be the only input"},
+      {"voxelize a.pcd channel:b", "channel:b must be the only input"},
+      {"voxelize channel:a --repeat 3", "--repeat is for files"},
+      {"voxelize channel:a --frames 0", "at least 1"},
+      {"voxelize channel:a --timeout inf", "--timeout is inf"},
+      {"voxelize channel:a -o - --json", "both need standard output"},
+      {"voxelize a.pcd --frames 1", "--frames is for a channel"},
+      {"voxelize a.pcd --drop-oldest", "--drop-oldest is for a channel"},
+      {"voxelize a.pcd --timeout 1", "--timeout is for a channel"},
+      {"channels lidar", "lidar"},
+      {"demo --seconds -1", "--seconds is -1"},
+      {"demo --rate inf", "--rate is inf"},
+      {"demo --device gpu", "use auto, cpu, cuda[:N]"}};
+  for (const auto& [arguments, cause] : faults) {
+    EXPECT_TRUE(fails(cistern(arguments), 2, cause)) << arguments;
+  }
 }
 
 TEST_F(Usage, OutputMayNotBeAnInputByAnyName) {

@@ -11,7 +11,7 @@
 #include "cistern/memory/handle_socket.hpp"
 
 // The command's only platform code.
-namespace cistern::cli::doctor {
+namespace cistern::cli {
 
 /// A child has crashed, exited or kept silent for too long.
 class ChildLost : public Error {
@@ -38,11 +38,20 @@ class Child {
   /// The next text that the child tells. Throws `ChildLost`.
   std::string hear(std::chrono::seconds patience);
 
- private:
-  Child(std::vector<std::string> arguments, std::pair<HandleSocket, HandleSocket> ends);
+  /// Likewise, but silence is no fault.
+  std::optional<std::string> try_hear(std::chrono::milliseconds patience);
+
+  /// The system's number for the process, or 0 once it has been reaped.
+  std::intptr_t id() const { return id_.value_or(0); }
+
+  /// Asks it to end.
+  void interrupt();
 
   /// How the process ended, unless it is still there after a second.
   std::optional<std::string> reap();
+
+ private:
+  Child(std::vector<std::string> arguments, std::pair<HandleSocket, HandleSocket> ends);
 
   HandleSocket socket_;
   std::optional<std::intptr_t> id_;
@@ -62,4 +71,4 @@ class Parent {
   HandleSocket socket_;
 };
 
-}  // namespace cistern::cli::doctor
+}  // namespace cistern::cli

@@ -1,4 +1,4 @@
-#include "doctor/child.hpp"
+#include "child.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -15,7 +15,7 @@
 #include <system_error>
 #include <thread>
 
-namespace cistern::cli::doctor {
+namespace cistern::cli {
 namespace {
 
 using namespace std::chrono_literals;
@@ -44,9 +44,10 @@ pid_t spawn(std::vector<std::string> arguments, int connection) {
 
 bool readable(int descriptor, Clock::time_point deadline) {
   pollfd watch = {.fd = descriptor, .events = POLLIN};
-  while (Clock::now() < deadline) {
-    if (poll(&watch, 1, 100) > 0) return true;
-  }
+  do {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+    if (poll(&watch, 1, static_cast<int>(std::max(left, 0ms).count())) > 0) return true;
+  } while (Clock::now() < deadline);
   return false;
 }
 
@@ -77,14 +78,21 @@ Child::~Child() {
 }
 
 std::string Child::hear(std::chrono::seconds patience) {
-  if (!readable(descriptor_of(socket_), Clock::now() + patience)) {
-    throw ChildLost("gave no answer in ", patience.count(), " s (see --timeout)");
-  }
+  if (std::optional<std::string> text = try_hear(patience)) return std::move(*text);
+  throw ChildLost("gave no answer in ", patience.count(), " s (see --timeout)");
+}
+
+std::optional<std::string> Child::try_hear(std::chrono::milliseconds patience) {
+  if (!readable(descriptor_of(socket_), Clock::now() + patience)) return std::nullopt;
   std::string text(kMaxTextBytes, '\0');
   const ssize_t size = recv(descriptor_of(socket_), text.data(), text.size(), 0);
   if (size <= 0) throw ChildLost(reap().value_or("hung up"));
   text.resize(size);
   return text;
+}
+
+void Child::interrupt() {
+  if (id_) kill(static_cast<pid_t>(*id_), SIGTERM);
 }
 
 std::optional<std::string> Child::reap() {
@@ -100,13 +108,18 @@ std::optional<std::string> Child::reap() {
   return std::nullopt;
 }
 
-Parent::Parent() : socket_(NativeHandle(STDIN_FILENO)) { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+Parent::Parent() : socket_(NativeHandle(STDIN_FILENO)) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // No signal comes from a parent that died before that call.
+  pollfd watch = {.fd = STDIN_FILENO};
+  if (poll(&watch, 1, 0) > 0) throw IoError("the parent process has gone");
+}
 
 void Parent::tell(std::string_view text) {
   text = text.substr(0, kMaxTextBytes);
   if (send(descriptor_of(socket_), text.data(), text.size(), MSG_NOSIGNAL) < 0) {
-    throw IoError("doctor: the parent has gone");
+    throw IoError("the parent process has gone");
   }
 }
 
-}  // namespace cistern::cli::doctor
+}  // namespace cistern::cli

@@ -1,0 +1,31 @@
+#include "interrupt.hpp"
+
+#include <atomic>
+#include <csignal>
+
+namespace cistern::cli {
+namespace {
+
+std::atomic<Clock::time_point> first_interrupt;
+static_assert(decltype(first_interrupt)::is_always_lock_free);
+
+void note_interrupt(int signal) {
+  const Clock::time_point now = Clock::now();
+  Clock::time_point first;
+  if (first_interrupt.compare_exchange_strong(first, now)) return;
+  // `timeout` sends its signal twice, and a child may get the terminal's and its parent's.
+  if (now - first < std::chrono::seconds(1)) return;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
+
+void catch_interrupts() {
+  std::signal(SIGINT, note_interrupt);
+  std::signal(SIGTERM, note_interrupt);
+}
+
+bool interrupted() { return first_interrupt.load() != Clock::time_point(); }
+
+}  // namespace cistern::cli

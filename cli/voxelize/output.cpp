@@ -1,0 +1,35 @@
+#include "voxelize/output.hpp"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "cistern/points/io/require_writable.hpp"
+#include "cistern/points/io/write_csv.hpp"
+#include "console.hpp"
+
+namespace cistern::cli::voxelize {
+
+std::string numbered(std::string output, std::uint64_t frame) {
+  for (std::size_t at = 0; (at = output.find(kFrameMark)) != std::string::npos;) {
+    output.replace(at, kFrameMark.size(), fmt::format("{:06}", frame));
+  }
+  return output;
+}
+
+void require_outputs(const Request& request, const std::optional<std::string>& output) {
+  if (request.json || output == kStandardStream) require_standard_output();
+  if (output && output != kStandardStream) require_writable(*output);
+}
+
+void write_grid(const HostGrid& grid, const std::string& output) {
+  if (output != kStandardStream) return write_csv(grid.voxels(), output);
+  try {
+    write_csv(grid.voxels(), std::cout);
+  } catch (const IoError&) {
+    flush_standard_output();  // Throws too, with the stream's name and the cause.
+    throw;
+  }
+}
+
+}  // namespace cistern::cli::voxelize
