@@ -22,6 +22,12 @@ inline std::size_t chunk_bytes_for(bool either_is_staged) {
   return either_is_staged ? kStagedChunkBytes : kHostChunkBytes;
 }
 
+/// A stream for the copies, if there are any.
+inline std::optional<Stream> staging_stream(const Location& location) {
+  if (!is_staged(location)) return std::nullopt;
+  return Stream(location.device);
+}
+
 /// Keeps a cluster's staging memory from one transfer to the next. Thread-safe.
 class StagingPools {
  public:

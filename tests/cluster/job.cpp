@@ -47,7 +47,7 @@ Outcome run_job(const Job& job) {
   const char* separator = " ";
   for (const char host : job.hosts) {
     command += std::exchange(separator, " : ");
-    command += std::string("-n 1 env CISTERN_HOST_ID=") + host + " '" + own_program() + "'";
+    command += std::string("-n 1 env CISTERN_HOST_ID=") + host + " '" + job.program + "'";
     // A rank that fails exits at once, which ends those that wait for it.
     command += " --gtest_fail_fast --gtest_color=no '--gtest_filter=" + job.tests + "'";
   }

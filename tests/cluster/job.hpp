@@ -6,10 +6,14 @@
 #include "cistern/cluster/cluster.hpp"
 #include "support/backends.hpp"
 
-// Tests with several ranks. An outer test, of a suite named `Processes...`, starts mpirun on its
-// own program. Every rank then runs the inner tests that it names, which exist only in a job.
+// Tests with several ranks. An outer test, of a suite named `Processes...`, starts mpirun, and
+// every rank runs the inner tests that it names. Those are in another program, or exist only in a
+// job.
 
 namespace cistern::test {
+
+/// The path of this program.
+std::string own_program();
 
 enum class Wire { SharedMemory, Tcp };
 
@@ -17,6 +21,7 @@ struct Job {
   std::string hosts;  ///< A letter for each rank: "aab" puts ranks 0 and 1 on one host.
   std::string tests;  ///< A GoogleTest filter.
   Wire wire = Wire::SharedMemory;
+  std::string program = own_program();
 };
 
 struct Outcome {
@@ -30,9 +35,6 @@ Outcome run_job(const Job& job);
 
 /// Fails unless every rank passes at least one test, and skips none.
 void expect_passes(const Job& job);
-
-/// The path of this program.
-std::string own_program();
 
 /// Skips visibly without MPI.
 class WithMpi : public testing::Test {

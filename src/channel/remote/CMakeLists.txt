@@ -1,1 +1,2 @@
-target_sources(cistern PRIVATE one_host.cpp)
+target_sources(cistern PRIVATE downlink.cpp ends.cpp hub.cpp inlets.cpp outlets.cpp tray.cpp
+                               uplink.cpp wire.cpp)
