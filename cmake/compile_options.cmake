@@ -33,16 +33,15 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
 
-# Headers take most of the time to compile, so a sanitizer build joins the sources of each folder.
-# Call it once the target has all of them.
+# Joins the sources of each folder. Headers take most of the time to compile, and calls within a
+# folder can then be inlined. Call it once the target has all its sources.
 function(cistern_join_folders target)
-  if(NOT CISTERN_SANITIZE)
-    return()
-  endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   # GCC would take the joined files for headers.
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>
+                                           $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
   get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source PARENT_PATH folder)

@@ -6,7 +6,6 @@ target_sources(
           membership.cpp
           metadata_codec.cpp
           names.cpp
-          queue_writer.cpp
           roster.cpp)
 add_subdirectory(sender)
 add_subdirectory(receiver)

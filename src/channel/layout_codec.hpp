@@ -8,10 +8,8 @@
 
 namespace cistern::detail {
 
-/// An element type without its fields, as one number, which is never 0.
 inline std::uint64_t element_code(const ElementType& type) {
-  const std::optional<DType> dtype = type.dtype();
-  return std::uint64_t{type.size_bytes()} << 8 | (dtype ? static_cast<unsigned>(*dtype) + 1 : 0);
+  return element_code(type.size_bytes(), type.dtype());
 }
 
 inline std::size_t element_bytes(std::uint64_t code) { return code >> 8; }

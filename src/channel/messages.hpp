@@ -27,7 +27,7 @@ struct Welcome {
     Refusal refusal = Refusal::None;
     std::uint8_t allows_copy = 0;
     std::uint8_t has_timeline = 0;
-    std::uint8_t reserved = 0;
+    std::uint8_t own_slots = 0;   ///< It makes no more, and so may wait for a frame's release.
     std::uint64_t most_held = 0;  ///< With a refusal: the `max_held` that would have passed.
     MemoryDescriptor control;
   } descriptor;

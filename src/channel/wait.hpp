@@ -28,16 +28,23 @@ class Waiter {
 
   /// The caller then rings the bell.
   void cancel() { cancelled_.store(true); }
+  bool cancelled() const { return cancelled_.load(); }
 
   /// Repeats `attempt` until it gives true. `bell` gives a pointer to the one to sleep on.
   template <class Attempt, class GetBell>
   ChannelStatus until(Attempt&& attempt, GetBell&& bell, ChannelTimeout timeout) {
+    return until(attempt, bell, timeout, [] { return true; });
+  }
+
+  /// Likewise, but it mostly spins on `hint`, which is cheaper and tells of the usual success.
+  template <class Attempt, class GetBell, class Hint>
+  ChannelStatus until(Attempt&& attempt, GetBell&& bell, ChannelTimeout timeout, Hint&& hint) {
     if (!(timeout.count() > 0)) return attempt() ? ChannelStatus::Ok : ChannelStatus::Timeout;
     if (take_cancellation()) return ChannelStatus::Cancelled;
     if (attempt()) return ChannelStatus::Ok;
     const os::Deadline deadline = deadline_in(timeout);
     do {
-      if (mode_ == WaitMode::Spin ? spin(attempt) : sleep(attempt, *bell(), deadline)) {
+      if (mode_ == WaitMode::Spin ? spin(attempt, hint) : sleep(attempt, *bell(), deadline)) {
         return ChannelStatus::Ok;
       }
       if (take_cancellation()) return ChannelStatus::Cancelled;
@@ -47,13 +54,12 @@ class Waiter {
 
  private:
   /// A pause can take as long as a frame does to arrive, so there are few.
-  static constexpr int kAttemptsPerPause = 64;
+  static constexpr int kHintsPerPause = 1024;
 
-  template <class Attempt>
-  static bool spin(Attempt& attempt) {
-    for (int i = 0; i < kAttemptsPerPause; ++i) {
-      if (attempt()) return true;
-    }
+  template <class Attempt, class Hint>
+  static bool spin(Attempt& attempt, Hint& hint) {
+    for (int i = 0; i < kHintsPerPause && !hint(); ++i) continue;
+    if (attempt()) return true;
     os::relax();
     return false;
   }

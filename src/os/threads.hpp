@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <thread>
@@ -15,9 +16,11 @@ class Origin {
  public:
   Origin();
 
-  bool forked() const;
+  bool forked() const { return forks.load(std::memory_order_relaxed) != forks_; }
 
  private:
+  static inline std::atomic<std::uint32_t> forks = 0;
+
   std::uint32_t forks_;
 };
 

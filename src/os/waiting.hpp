@@ -18,6 +18,9 @@ void wake_all(const std::atomic<std::uint32_t>& word) noexcept;
 /// Tells the processor that this thread spins.
 void relax() noexcept;
 
+/// Starts taking a cache line away from the cores that have read it. No address makes it fault.
+void prefetch_to_write(const void* address) noexcept;
+
 /// A handle that is readable while it is raised. Throws `std::system_error`.
 Handle make_flag();
 void raise_flag(Handle flag) noexcept;

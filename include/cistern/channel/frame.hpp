@@ -17,7 +17,15 @@ class HeldFrame;
 /// receiver. It is released as a pooled buffer is: when its last holder lets go, on any thread, and
 /// after the work queued by then on the streams that used it. A view's `allocation()` is a holder.
 class Frame {
+  struct Key {
+    explicit Key() = default;
+  };
+
  public:
+  /// For a receiver alone, which makes it in its place in the result.
+  Frame(Key /*key*/, Allocation memory, std::size_t size_bytes)
+      : holder_(std::move(memory), size_bytes) {}
+
   Frame(Frame&&) noexcept = default;
   Frame& operator=(Frame&&) noexcept = default;
 
@@ -48,11 +56,16 @@ class Frame {
   /// The frame's only array as a list. Throws `InvalidArgument` unless it is one, dense and of `T`.
   template <class T>
   View<const T> view() const {
-    return list_of(ElementType::of<T>()).template reinterpret<const T>();
+    const View<const std::byte> list =
+        is_list_of(detail::element_code<T>()) ? bytes() : list_of(ElementType::of<T>());
+    return list.reinterpret<const T>();
   }
 
   /// The whole frame, with the gaps between its arrays.
-  View<const std::byte> bytes() const;
+  View<const std::byte> bytes() const {
+    if (!holder_.allocation()) throw_released();
+    return holder_;
+  }
 
   Location location() const { return bytes().location(); }
 
@@ -76,8 +89,8 @@ class Frame {
  private:
   friend class detail::HeldFrame;
 
-  explicit Frame(Buffer<std::byte> holder) : holder_(std::move(holder)) {}
-
+  [[noreturn]] static void throw_released();
+  bool is_list_of(std::uint64_t element) const;
   View<const std::byte> list_of(const ElementType& wanted) const;
   void read_struct(std::string_view name, std::span<std::byte> bytes) const;
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -48,6 +50,20 @@ class FrameLayout {
 };
 
 namespace detail {
+
+/// An element type without its fields, as one number, which is never 0.
+constexpr std::uint64_t element_code(std::size_t size_bytes, std::optional<DType> dtype) {
+  return std::uint64_t{size_bytes} << 8 | (dtype ? static_cast<unsigned>(*dtype) + 1 : 0);
+}
+
+template <class T>
+constexpr std::uint64_t element_code() {
+  if constexpr (Scalar<std::remove_const_t<T>>) {
+    return element_code(sizeof(T), dtype_of<std::remove_const_t<T>>());
+  } else {
+    return element_code(sizeof(T), std::nullopt);
+  }
+}
 
 /// Throws `InvalidArgument` unless elements of `actual` may be read as `wanted`: the same scalar,
 /// or a record of the same size.

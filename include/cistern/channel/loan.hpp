@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -12,23 +11,31 @@
 
 namespace cistern {
 namespace detail {
-class Outbox;
+
 struct Slot;
+
+/// What a loan reads of its slot without a call.
+struct SlotFront {
+  View<std::byte> frame;
+};
+
 }  // namespace detail
 
 /// A slot to fill in place and publish. It starts with whatever an earlier frame left there. If it
 /// ends unpublished, the slot goes back once the streams that used it have passed.
 class AnyLoan {
  public:
-  AnyLoan(AnyLoan&& other) noexcept
-      : outbox_(std::move(other.outbox_)), slot_(std::exchange(other.slot_, nullptr)) {}
+  AnyLoan(AnyLoan&& other) noexcept : slot_(std::exchange(other.slot_, nullptr)) {}
   AnyLoan& operator=(AnyLoan&& other) noexcept;
   ~AnyLoan() {
     if (slot_ != nullptr) abandon();
   }
 
   /// The whole frame.
-  View<std::byte> bytes() const;
+  View<std::byte> bytes() const {
+    if (slot_ == nullptr) throw_spent();
+    return slot_->frame;
+  }
 
   /// One array of its layout. Throws `InvalidArgument` if there is none of that name and type.
   template <class T>
@@ -61,16 +68,15 @@ class AnyLoan {
  private:
   friend class Sender;
 
-  AnyLoan(std::shared_ptr<detail::Outbox> outbox, detail::Slot* slot)
-      : outbox_(std::move(outbox)), slot_(slot) {}
+  explicit AnyLoan(detail::SlotFront* slot) : slot_(slot) {}
 
+  [[noreturn]] static void throw_spent();
   detail::Slot& held() const;
   const ArrayLayout& find(std::string_view name, const ElementType& wanted) const;
   void set_struct(std::string_view name, std::span<const std::byte> bytes);
   void abandon() noexcept;
 
-  std::shared_ptr<detail::Outbox> outbox_;
-  detail::Slot* slot_;
+  detail::SlotFront* slot_;
 };
 
 /// The loan of a frame that is one list of `T`, named `kDefaultArray`.

@@ -30,7 +30,7 @@ class [[nodiscard]] ChannelResult : public std::optional<T> {
   ChannelResult(T&& value) : std::optional<T>(std::move(value)) {}
   ChannelResult(ChannelStatus status) : status_(status) {}
 
-  ChannelStatus status() const { return status_; }
+  ChannelStatus status() const { return this->has_value() ? ChannelStatus::Ok : status_; }
 
  private:
   ChannelStatus status_ = ChannelStatus::Ok;

@@ -36,9 +36,9 @@ struct SendOptions {
 /// '.'.
 class Sender {
  public:
-  /// Blocking. Opens the channel, with shareable slots at `location` that are made as they are
-  /// needed. Receivers that wait on this host get its first frame. Throws `InvalidState` if the
-  /// name has a sender.
+  /// Blocking. Opens the channel, with shareable slots at `location`, of which it makes more as
+  /// they are needed. Receivers that wait on this host get its first frame. Throws `InvalidState`
+  /// if the name has a sender.
   Sender(std::string_view name, const Location& location, const SenderOptions& options = {});
 
   /// Likewise, with your own shareable buffers, all at one location, as its only slots. Receivers
@@ -58,9 +58,10 @@ class Sender {
   template <class T>
   ChannelResult<Loan<T>> loan(std::size_t count, ChannelTimeout timeout = ChannelTimeout::max()) {
     static_assert(alignof(T) <= 256, "slots are aligned to 256 bytes");
-    ChannelResult<AnyLoan> slot = loan_list(count, ElementType::of<T>(), timeout);
-    if (!slot) return slot.status();
-    return Loan<T>(std::move(*slot));
+    const auto [slot, status] =
+        lend(detail::checked_bytes(count, sizeof(T)), detail::element_code<T>(), timeout);
+    if (slot == nullptr) return status;
+    return Loan<T>(AnyLoan(slot));
   }
 
   /// Blocking. Likewise, for named arrays.
@@ -77,10 +78,10 @@ class Sender {
   /// Queued. The frame becomes receivable, in the order of these calls, after the work queued so
   /// far on `stream` and on every stream that used the loan's views. If one of them has a fault by
   /// then, the frame is withheld, and the sender's next `loan`, `flush` or `end` throws the fault.
-  void publish(AnyLoan&& loan, StreamRef stream);
+  void publish(AnyLoan&& loan, StreamRef stream) { publish_after(loan, &stream); }
 
   /// Likewise, for a frame that the host, or only Cistern's calls, have written.
-  void publish(AnyLoan&& loan);
+  void publish(AnyLoan&& loan) { publish_after(loan, nullptr); }
 
   /// Blocking. Loans a slot, queues a dense copy of `array` into it, and publishes it.
   ChannelStatus send(const AnyView& array, StreamRef stream) { return send(array, {}, stream); }
@@ -121,9 +122,8 @@ class Sender {
 
  private:
   detail::SenderState& state() const;
-  ChannelResult<AnyLoan> loan_list(std::size_t count, const ElementType& type,
-                                   ChannelTimeout timeout);
-  ChannelResult<AnyLoan> lend(std::size_t size_bytes, ChannelTimeout timeout);
+  std::pair<detail::SlotFront*, ChannelStatus> lend(std::size_t size_bytes, std::uint64_t element,
+                                                    ChannelTimeout timeout);
   void publish_after(AnyLoan& loan, const StreamRef* stream);
 
   std::unique_ptr<detail::SenderState> state_;

@@ -31,9 +31,10 @@ std::int64_t Frame::capture_ns() const { return HeldFrame::of(*this).header().ca
 
 std::int64_t Frame::publish_ns() const { return HeldFrame::of(*this).header().publish_ns; }
 
-View<const std::byte> Frame::bytes() const {
-  const HeldFrame& held = HeldFrame::of(*this);
-  return holder_.view().slice(held.offset_bytes(), held.header().size_bytes);
+void Frame::throw_released() { throw InvalidState("frame: it has been released or moved from"); }
+
+bool Frame::is_list_of(std::uint64_t element) const {
+  return HeldFrame::of(*this).header().element == element;
 }
 
 std::size_t Frame::array_count() const {
@@ -66,7 +67,6 @@ AnyView Frame::array(std::string_view name) const {
 }
 
 View<const std::byte> Frame::list_of(const ElementType& wanted) const {
-  if (HeldFrame::of(*this).header().element == detail::element_code(wanted)) return bytes();
   if (array_count() != 1) {
     throw InvalidArgument("frame: view needs one array, and it has ", array_names(*this),
                           "; ask for one by name");

@@ -38,7 +38,7 @@ Link::Link(std::shared_ptr<Membership> membership, HandleSocket socket, const We
     : membership_(std::move(membership)),
       greeting_(welcome.descriptor),
       control_memory_(map_control(welcome)),
-      queue_(control(), membership_->index(), lag),
+      queue_(control(), membership_->index(), lag, greeting_.own_slots != 0),
       socket_(std::move(socket)),
       awaits_timeline_(greeting_.has_timeline != 0) {}
 

@@ -8,7 +8,7 @@
 
 #include "channel/membership.hpp"
 #include "channel/messages.hpp"
-#include "channel/queue_reader.hpp"
+#include "channel/receiver/queue_reader.hpp"
 #include "cistern/channel/result.hpp"
 #include "cistern/memory/handle_socket.hpp"
 #include "cistern/memory/timeline.hpp"
@@ -52,7 +52,7 @@ class Link {
 
   /// Queued. Has a GPU's stream wait for a value that the sender's timeline has reached, which is
   /// what makes the frame's writes visible to it by Vulkan's rules.
-  void acquire(std::uint64_t timeline_value, StreamRef stream);
+  [[gnu::noinline]] void acquire(std::uint64_t timeline_value, StreamRef stream);
 
  private:
   const std::shared_ptr<Membership> membership_;

@@ -32,6 +32,7 @@ ReceiverState::~ReceiverState() {
   inlet_.reset();
   watcher_.reset();
   intake_.close();
+  hands_->forget();
   Waiter(WaitMode::Sleep)
       .until([this] { return !hands_->any_releasing(); }, [this] { return hands_->alarm().bell(); },
              ChannelTimeout::max());
@@ -59,8 +60,9 @@ ChannelResult<Frame> ReceiverState::receive(ChannelTimeout timeout, const Stream
                        " frames, which is its max_held; release one, or declare more");
   }
   Result result = ChannelStatus::Timeout;
-  const ChannelStatus waited = waiter_.until([&] { return take(result, stream); },
-                                             [this] { return hands_->alarm().bell(); }, timeout);
+  const ChannelStatus waited =
+      waiter_.until([&] { return take(result, stream); }, [this] { return hands_->alarm().bell(); },
+                    timeout, [this] { return !link_ || link_->queue().has_frame(); });
   if (waited == ChannelStatus::Cancelled) result = waited;
   if (watcher_->polled()) update_flag();
   return result;

@@ -20,7 +20,7 @@ class ReceiverState {
   ReceiverState& operator=(const ReceiverState&) = delete;
   ~ReceiverState();
 
-  const os::Origin& origin() const { return hands_->origin(); }
+  const os::Origin& origin() const { return origin_; }
 
   /// `stream` may be null.
   ChannelResult<Frame> receive(ChannelTimeout timeout, const StreamRef* stream);
@@ -52,15 +52,18 @@ class ReceiverState {
   bool take_local(HeldFrame& hand, Result& result, const StreamRef* stream);
   bool take_claimed(HeldFrame& hand, const FrameHeader& header, Result& result,
                     const StreamRef* stream);
-  bool take_remote(HeldFrame& hand, Result& result);
 
-  bool adopt_link();
-  void drop_link();
-  const Link::MappedSlot* map_slot(std::size_t index);
-  Buffer<std::byte> copy_out(const Link::MappedSlot& slot, std::size_t size_bytes);
+  // The rare steps, which are kept out of the code of the usual one.
+  [[gnu::noinline]] bool take_remote(HeldFrame& hand, Result& result);
+  [[gnu::noinline]] void take_copy(HeldFrame& hand, const Link::MappedSlot& slot, Result& result);
+  [[gnu::noinline]] bool adopt_link();
+  [[gnu::noinline]] void drop_link();
+  [[gnu::noinline]] const Link::MappedSlot* map_slot(std::size_t index);
+
   void note_route(const ChannelRoute& route);
   std::shared_ptr<Bell> roster_bell() const;
 
+  const os::Origin origin_;
   Pool pool_;
   const Location wanted_;
   const bool allows_copy_;

@@ -6,14 +6,18 @@
 namespace cistern::detail {
 namespace {
 
-[[noreturn]] void throw_nonsense(const ChannelName& name, const Error& cause) {
+[[noreturn, gnu::noinline]] void throw_nonsense(const ChannelName& name, const Error& cause) {
   throw FormatError("receive: the sender of ", name.label(), " has broken the protocol (",
                     cause.what(), "); restart it");
 }
 
+[[noreturn, gnu::noinline]] void throw_unreachable(const ChannelName& name, const Error& cause) {
+  throw Unavailable("receive: the frames of ", name.label(), " cannot be had here: ", cause.what());
+}
+
 }  // namespace
 
-bool ReceiverState::take(Result& result, const StreamRef* stream) {
+[[gnu::flatten]] bool ReceiverState::take(Result& result, const StreamRef* stream) {
   HeldFrame* hand = hands_->free_hand();
   if (hand == nullptr) return false;
   const bool local = link_ || (!remote_sender_ && intake_.has_news() && adopt_link());
@@ -43,6 +47,7 @@ bool ReceiverState::adopt_link() {
 void ReceiverState::drop_link() {
   dropped_.add(intake_.pop());
   hands_->alarm().move_to(roster_bell());
+  hands_->forget();
   link_ = nullptr;
 }
 
@@ -72,8 +77,7 @@ bool ReceiverState::take_local(HeldFrame& hand, Result& result, const StreamRef*
     throw_nonsense(membership_->name(), error);
   } catch (const Unavailable& error) {
     drop_link();
-    throw Unavailable("receive: the frames of ", membership_->name().label(),
-                      " cannot be had here: ", error.what());
+    throw_unreachable(membership_->name(), error);
   }
 }
 
@@ -94,10 +98,7 @@ bool ReceiverState::take_claimed(HeldFrame& hand, const FrameHeader& header, Res
   hand.read(header, notes.layout, notes.metadata, slot->size_bytes);
 
   if (link_copies_) {
-    const Buffer<std::byte> copy = copy_out(*slot, header.size_bytes);
-    dropped_.add(queue.advance(header.sequence));
-    queue.release(hand.index());
-    result = hand.lend(hands_, copy);
+    take_copy(hand, *slot, result);
     return true;
   }
   if (header.timeline_value != 0 && stream != nullptr && !wanted_.on_host() &&
@@ -105,7 +106,7 @@ bool ReceiverState::take_claimed(HeldFrame& hand, const FrameHeader& header, Res
     link_->acquire(header.timeline_value, *stream);
   }
   dropped_.add(queue.advance(header.sequence));
-  result = hand.lend(hands_, link_, *slot);
+  hand.lend(hands_, link_, *slot, result);
   return true;
 }
 
@@ -128,7 +129,8 @@ const Link::MappedSlot* ReceiverState::map_slot(std::size_t index) {
   return slot;
 }
 
-Buffer<std::byte> ReceiverState::copy_out(const Link::MappedSlot& slot, std::size_t size_bytes) {
+void ReceiverState::take_copy(HeldFrame& hand, const Link::MappedSlot& slot, Result& result) {
+  const std::size_t size_bytes = hand.header().size_bytes;
   const Buffer<std::byte> source(slot.memory, slot.offset_bytes + size_bytes);
   const Device device = source.location().on_host() ? wanted_.device : source.location().device;
   if (!copier_ || copier_->device() != device) copier_.emplace(device);
@@ -137,7 +139,9 @@ Buffer<std::byte> ReceiverState::copy_out(const Link::MappedSlot& slot, std::siz
        *copier_);
   copier_->wait();
   bytes_copied_.add(size_bytes);
-  return target;
+  dropped_.add(link_->queue().advance(hand.header().sequence));
+  link_->queue().release(hand.index());
+  hand.lend(hands_, target, result);
 }
 
 bool ReceiverState::take_remote(HeldFrame& hand, Result& result) {
@@ -164,7 +168,7 @@ bool ReceiverState::take_remote(HeldFrame& hand, Result& result) {
   }
   if (!parcel->payload.allocation()) parcel->payload = Buffer<std::byte>(wanted_, 0);
   note_route({Scope::Remote, true, wanted_});
-  result = hand.lend(hands_, parcel->payload);
+  hand.lend(hands_, parcel->payload, result);
   return true;
 }
 

@@ -1,2 +1,2 @@
-target_sources(cistern PRIVATE guest.cpp loan.cpp meter.cpp outbox.cpp publisher.cpp sender.cpp
-                               sender_state.cpp slot.cpp usher.cpp)
+target_sources(cistern PRIVATE guest.cpp loan.cpp meter.cpp outbox.cpp publisher.cpp
+                               queue_writer.cpp sender.cpp sender_state.cpp slot.cpp usher.cpp)

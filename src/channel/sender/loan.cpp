@@ -8,23 +8,20 @@ namespace cistern {
 
 AnyLoan& AnyLoan::operator=(AnyLoan&& other) noexcept {
   AnyLoan previous(std::move(other));
-  std::swap(outbox_, previous.outbox_);
   std::swap(slot_, previous.slot_);
   return *this;
 }
 
 void AnyLoan::abandon() noexcept {
-  if (!outbox_->origin().forked()) return outbox_->abandon(*slot_);
-  new std::shared_ptr(std::move(outbox_));  // Never freed: the slots are the parent's.
+  detail::Slot& slot = held();
+  if (!slot.outbox.origin().forked()) slot.outbox.abandon(slot);
 }
+
+void AnyLoan::throw_spent() { throw InvalidState("loan: it has been published or moved from"); }
 
 detail::Slot& AnyLoan::held() const {
-  if (slot_ == nullptr) throw InvalidState("loan: it has been published or moved from");
-  return *slot_;
-}
-
-View<std::byte> AnyLoan::bytes() const {
-  return held().memory.view().slice(0, slot_->header.size_bytes);
+  if (slot_ == nullptr) throw_spent();
+  return static_cast<detail::Slot&>(*slot_);
 }
 
 const ArrayLayout& AnyLoan::find(std::string_view name, const ElementType& wanted) const {
@@ -43,22 +40,26 @@ const ArrayLayout& AnyLoan::find(std::string_view name, const ElementType& wante
 void AnyLoan::describe(const FrameLayout& layout) { held().describe(layout); }
 
 void AnyLoan::resize_list(std::size_t count) {
-  if (held().header.element == 0) {
+  detail::Slot& slot = held();
+  if (slot.header.element == 0) {
     throw InvalidState("resize: the loan has been given a layout; describe it again");
   }
-  slot_->describe_list(count, slot_->header.element);
+  const std::size_t size_bytes =
+      detail::checked_bytes(count, detail::element_bytes(slot.header.element));
+  detail::require_fit(size_bytes, slot.memory.size());
+  slot.set_size(size_bytes);
 }
 
 void AnyLoan::set_capture_ns(std::int64_t capture_ns) { held().capture_ns = capture_ns; }
 
 void AnyLoan::set_struct(std::string_view name, std::span<const std::byte> bytes) {
   const std::size_t size_bytes = detail::encode_struct(name, bytes, held().notes.metadata);
-  slot_->header.metadata_bytes = static_cast<std::uint16_t>(size_bytes);
+  held().header.metadata_bytes = static_cast<std::uint16_t>(size_bytes);
 }
 
 void AnyLoan::set_metadata(const MetadataMap& map) {
   const std::size_t size_bytes = detail::encode_map(map, held().notes.metadata);
-  slot_->header.metadata_bytes = static_cast<std::uint16_t>(size_bytes);
+  held().header.metadata_bytes = static_cast<std::uint16_t>(size_bytes);
 }
 
 std::size_t AnyLoan::slot() const { return held().header.slot; }

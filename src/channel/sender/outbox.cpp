@@ -25,9 +25,17 @@ Outbox::Outbox(ChannelName name, std::size_t depth)
       slots_(ChannelLimits::kSlots),
       queue_(control_, depth) {}
 
+void Outbox::Disown::operator()(Outbox* outbox) const noexcept {
+  std::unique_lock lock(outbox->mutex_);
+  outbox->disowned_ = true;
+  if (outbox->loans_ != 0) return;
+  lock.unlock();
+  delete outbox;
+}
+
 void Outbox::add_slot(Buffer<std::byte> bytes) {
   const auto index = static_cast<std::uint32_t>(slots());
-  slots_.at(index) = std::make_unique<Slot>(index, std::move(bytes), control_.notes[index]);
+  slots_.at(index) = std::make_unique<Slot>(*this, index, std::move(bytes), control_.notes[index]);
   const std::lock_guard lock(mutex_);
   ++slot_count_;
   queue_.free_slot(index);
@@ -54,19 +62,33 @@ Outbox::Lent Outbox::lend(bool may_grow) {
   return {slots_[*index].get()};
 }
 
+Slot* Outbox::lend_at_once() {
+  const std::lock_guard lock(mutex_);
+  if (closed_ || fault_ || !queue_.has_room(reserved_)) return nullptr;
+  const std::optional<std::uint32_t> index = queue_.take_slot();
+  if (!index) return nullptr;
+  ++loans_;
+  ++reserved_;
+  return slots_[*index].get();
+}
+
+bool Outbox::publish_at_once(Slot& slot) {
+  const std::lock_guard lock(mutex_);
+  if (closed_ || !waiting_.empty()) return false;
+  commit(slot);
+  --loans_;
+  return true;
+}
+
 bool Outbox::publish(Slot& slot, std::vector<Event> marks) {
-  const bool ready =
-      marks.empty() || (std::ranges::all_of(marks, &Event::done) && !first_fault(marks));
+  if (std::ranges::all_of(marks, &Event::done) && !first_fault(marks) && publish_at_once(slot)) {
+    return false;
+  }
   std::unique_lock lock(mutex_);
   if (closed_) {
     lock.unlock();
     first_fault(marks);  // Nothing else keeps the slot's memory from being freed under them now.
     require_open("publish");
-  }
-  if (ready && waiting_.empty()) {
-    --loans_;
-    commit(slot);
-    return false;
   }
   waiting_.push_back({&slot, std::move(marks)});
   --loans_;
@@ -80,6 +102,10 @@ void Outbox::commit(Slot& slot) {
   published_.store(queue_.published(), std::memory_order_relaxed);
   bytes_.store(bytes_published() + slot.header.size_bytes, std::memory_order_relaxed);
   bell().ring();
+  if (const std::optional<std::uint32_t> next = queue_.next_slot()) {
+    const Buffer<std::byte>& memory = slots_[*next]->memory;
+    if (memory.location().on_host()) os::prefetch_to_write(memory.data());
+  }
 }
 
 void Outbox::take_back(Slot& slot) {
@@ -90,8 +116,15 @@ void Outbox::take_back(Slot& slot) {
 
 void Outbox::abandon(Slot& slot) noexcept {
   std::unique_lock lock(mutex_);
-  if (closed_) return;  // The slot's memory waits for its streams when it is freed.
   --loans_;
+  if (closed_) {
+    // The slot's memory waits for its streams when it is freed.
+    --reserved_;
+    const bool last = disowned_ && loans_ == 0;
+    lock.unlock();
+    if (last) delete this;
+    return;
+  }
   lock.unlock();
   after_all(slot.uses, [this, &slot] {
     const std::lock_guard again(mutex_);

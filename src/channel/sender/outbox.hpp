@@ -5,18 +5,23 @@
 #include <mutex>
 
 #include "channel/names.hpp"
-#include "channel/queue_writer.hpp"
+#include "channel/sender/queue_writer.hpp"
 #include "channel/sender/slot.hpp"
 #include "cistern/channel/sender.hpp"
+#include "memory/pool/spin_lock.hpp"
 #include "os/threads.hpp"
 
 namespace cistern::detail {
 
-/// A sender's slots and queue, and the frames on their way from one to the other. Loans keep it
-/// alive. Thread-safe.
+/// A sender's slots and queue, and the frames on their way from one to the other. Thread-safe.
 class Outbox {
  public:
   Outbox(ChannelName name, std::size_t depth);
+
+  /// Deletes one that is closed: now, or at the end of its last loan.
+  struct Disown {
+    void operator()(Outbox* outbox) const noexcept;
+  };
 
   const os::Origin& origin() const { return origin_; }
   const Allocation& control_memory() const { return control_memory_; }
@@ -34,6 +39,12 @@ class Outbox {
   };
   /// Throws a kept fault, once. Unless `may_grow`, it drops frames to free a slot.
   Lent lend(bool may_grow);
+
+  /// The usual case of `lend`, or else null.
+  Slot* lend_at_once();
+
+  /// Makes the frame receivable after the earlier ones. False, with no effect, unless that is now.
+  bool publish_at_once(Slot& slot);
 
   /// Makes the frame receivable after `marks`. True if that is left to `settle_next`.
   bool publish(Slot& slot, std::vector<Event> marks);
@@ -86,8 +97,8 @@ class Outbox {
   std::atomic<std::uint64_t> published_ = 0;
   std::atomic<std::uint64_t> bytes_ = 0;
 
-  std::mutex mutex_;
-  std::condition_variable settled_;
+  SpinLock mutex_;
+  std::condition_variable_any settled_;
   QueueWriter queue_;
   std::deque<Unsettled> waiting_;
   std::size_t loans_ = 0;
@@ -95,6 +106,7 @@ class Outbox {
   std::uint64_t receivers_lost_ = 0;
   std::exception_ptr fault_;
   std::atomic<bool> closed_ = false;
+  bool disowned_ = false;
 };
 
 }  // namespace cistern::detail

@@ -39,21 +39,23 @@ Publisher::~Publisher() {
 }
 
 void Publisher::publish(Slot& slot, const StreamRef* stream) {
-  if (stream != nullptr) {
-    StreamState& state = StreamState::of(*stream);
-    state.refuse_while_recording("publish");
-    if (state.runs_inline()) state.throw_pending_fault();
-    slot.uses.add(state);
-    if (timeline_ && state.device() == timeline_->device()) signal(slot, *stream);
-  }
+  if (stream != nullptr) note(slot, *stream);
   slot.header.publish_ns = now_ns();
   slot.header.capture_ns = slot.capture_ns.value_or(slot.header.publish_ns);
-  std::vector<Event> marks;
-  if (!slot.uses.empty()) {
-    start();
-    marks = slot.uses.take_marks();
-  }
-  if (outbox_.publish(slot, std::move(marks))) bell_.ring();
+  if (!slot.uses.empty() || !outbox_.publish_at_once(slot)) publish_in_turn(slot);
+}
+
+void Publisher::note(Slot& slot, StreamRef stream) {
+  StreamState& state = StreamState::of(stream);
+  state.refuse_while_recording("publish");
+  if (state.runs_inline()) state.throw_pending_fault();
+  slot.uses.add(state);
+  if (timeline_ && state.device() == timeline_->device()) signal(slot, stream);
+}
+
+[[gnu::noinline]] void Publisher::publish_in_turn(Slot& slot) {
+  start();
+  if (outbox_.publish(slot, slot.uses.take_marks())) bell_.ring();
 }
 
 void Publisher::signal(Slot& slot, StreamRef stream) {

@@ -29,6 +29,8 @@ class Publisher {
   void publish(Slot& slot, const StreamRef* stream);
 
  private:
+  void note(Slot& slot, StreamRef stream);
+  void publish_in_turn(Slot& slot);
   void signal(Slot& slot, StreamRef stream);
   void start();
   void run();

@@ -5,13 +5,17 @@
 #include "channel/layout_codec.hpp"
 #include "channel/sender/sender_state.hpp"
 #include "cistern/memory/copy.hpp"
-#include "core/checked_math.hpp"
 #include "memory/access.hpp"
 
 namespace cistern {
 namespace {
 
 using detail::SenderState;
+
+[[noreturn]] void throw_unusable(bool forked) {
+  if (!forked) throw InvalidState("sender: it has been moved from; use the new owner");
+  throw InvalidState("sender: it belongs to the parent of this forked process; open another");
+}
 
 void check_options(const SenderOptions& options) {
   if (options.max_frame_bytes == 0) throw InvalidArgument("sender: max_frame_bytes is 0");
@@ -72,54 +76,40 @@ Sender& Sender::operator=(Sender&& other) noexcept {
 
 Sender::~Sender() {
   // The threads, the name and the slots are the parent's.
-  if (state_ && state_->outbox()->origin().forked()) static_cast<void>(state_.release());
+  if (state_ && state_->outbox().origin().forked()) static_cast<void>(state_.release());
 }
 
 SenderState& Sender::state() const {
-  if (!state_) throw InvalidState("sender: it has been moved from; use the new owner");
-  if (state_->outbox()->origin().forked()) {
-    throw InvalidState("sender: it belongs to the parent of this forked process; open another");
-  }
+  if (!state_ || state_->outbox().origin().forked()) throw_unusable(state_ != nullptr);
   return *state_;
 }
 
-ChannelResult<AnyLoan> Sender::lend(std::size_t size_bytes, ChannelTimeout timeout) {
+std::pair<detail::SlotFront*, ChannelStatus> Sender::lend(std::size_t size_bytes,
+                                                          std::uint64_t element,
+                                                          ChannelTimeout timeout) {
   SenderState& sender = state();
   detail::require_fit(size_bytes, sender.max_frame_bytes());
-  detail::Slot* slot = nullptr;
-  const ChannelStatus status = sender.lend(slot, timeout);
-  if (status != ChannelStatus::Ok) return status;
-  slot->restart();
-  return AnyLoan(sender.outbox(), slot);
-}
-
-ChannelResult<AnyLoan> Sender::loan_list(std::size_t count, const ElementType& type,
-                                         ChannelTimeout timeout) {
-  ChannelResult<AnyLoan> loan =
-      lend(detail::multiply_add(count, type.size_bytes(), 0, "loan"), timeout);
-  if (loan) loan->slot_->describe_list(count, detail::element_code(type));
-  return loan;
+  const auto [slot, status] = sender.lend(timeout);
+  if (slot != nullptr) slot->restart(size_bytes, element);
+  return {slot, status};
 }
 
 ChannelResult<AnyLoan> Sender::loan(const FrameLayout& layout, ChannelTimeout timeout) {
-  ChannelResult<AnyLoan> loan = lend(layout.size_bytes(), timeout);
-  if (loan) loan->describe(layout);
+  const auto [slot, status] = lend(layout.size_bytes(), detail::element_code<std::byte>(), timeout);
+  if (slot == nullptr) return status;
+  AnyLoan loan(slot);
+  loan.describe(layout);
   return loan;
 }
-
-void Sender::publish(AnyLoan&& loan, StreamRef stream) { publish_after(loan, &stream); }
-
-void Sender::publish(AnyLoan&& loan) { publish_after(loan, nullptr); }
 
 void Sender::publish_after(AnyLoan& loan, const StreamRef* stream) {
   SenderState& sender = state();
   detail::Slot& slot = loan.held();
-  if (loan.outbox_ != sender.outbox()) {
+  if (&slot.outbox != &sender.outbox()) {
     throw InvalidArgument("publish: the loan is another sender's");
   }
   sender.publisher().publish(slot, stream);
   loan.slot_ = nullptr;
-  loan.outbox_ = nullptr;
 }
 
 ChannelStatus Sender::send(const AnyView& array, const SendOptions& options, StreamRef stream) {
@@ -153,13 +143,13 @@ void Sender::reserve(std::size_t count) {
 }
 
 void Sender::flush() {
-  state().outbox()->flush();
-  state().outbox()->throw_kept_fault();
+  state().outbox().flush();
+  state().outbox().throw_kept_fault();
 }
 
 void Sender::end() {
   state().close(detail::Control::State::Ended);
-  state().outbox()->throw_kept_fault();
+  state().outbox().throw_kept_fault();
 }
 
 void Sender::cancel() { state().cancel(); }

@@ -1,6 +1,15 @@
 #include "channel/sender/sender_state.hpp"
 
 namespace cistern::detail {
+namespace {
+
+/// Plain host memory costs nothing until it is touched, and spare slots let a sender in a hurry
+/// look at its receivers less often.
+std::size_t first_slots(const Location& location, std::size_t queue_frames) {
+  return location == Location::host().with_sharing() ? std::min<std::size_t>(queue_frames, 8) : 1;
+}
+
+}  // namespace
 
 SenderState::SenderState(std::string_view name, const Location& location,
                          std::vector<Buffer<std::byte>> own, const SenderOptions& options)
@@ -8,9 +17,11 @@ SenderState::SenderState(std::string_view name, const Location& location,
       max_frame_bytes_(options.max_frame_bytes),
       own_slots_(!own.empty()),
       waiter_(options.wait),
-      outbox_(std::make_shared<Outbox>(ChannelName(name), options.queue_frames)),
+      outbox_(new Outbox(ChannelName(name), options.queue_frames)),
       publisher_(*outbox_, location, options.wait) {
-  if (!own_slots_) own.emplace_back(location, max_frame_bytes_);
+  while (!own_slots_ && own.size() < first_slots(location, options.queue_frames)) {
+    own.emplace_back(location, max_frame_bytes_);
+  }
   for (Buffer<std::byte>& buffer : own) {
     export_memory(buffer.allocation());  // Better to fail now than when a receiver comes.
     outbox_->add_slot(std::move(buffer));
@@ -32,7 +43,8 @@ SenderState::~SenderState() {
                                                  : Control::State::Ended);
 }
 
-ChannelStatus SenderState::lend(Slot*& slot, ChannelTimeout timeout) {
+std::pair<Slot*, ChannelStatus> SenderState::await_slot(ChannelTimeout timeout) {
+  Slot* slot = nullptr;
   const auto attempt = [&] {
     while (true) {
       const std::size_t slots = outbox_->slots();
@@ -42,19 +54,18 @@ ChannelStatus SenderState::lend(Slot*& slot, ChannelTimeout timeout) {
         continue;
       }
       slot = lent.slot;
-      if (slot == nullptr) os::relax();  // Lets other threads at the outbox's lock.
       return slot != nullptr;
     }
   };
-  return waiter_.until(
+  const ChannelStatus status = waiter_.until(
       attempt, [this] { return &outbox_->bell(); }, timeout);
+  return {slot, status};
 }
 
 ChannelStatus SenderState::wait_for_receivers(std::size_t count, ChannelTimeout timeout) {
   const auto attempt = [&] {
     outbox_->throw_kept_fault();
     outbox_->require_open("wait_for_receivers");
-    os::relax();
     return outbox_->stats().receivers >= count;
   };
   return waiter_.until(

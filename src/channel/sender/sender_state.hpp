@@ -20,13 +20,16 @@ class SenderState {
   SenderState& operator=(const SenderState&) = delete;
   ~SenderState();
 
-  const std::shared_ptr<Outbox>& outbox() const { return outbox_; }
+  Outbox& outbox() const { return *outbox_; }
   Publisher& publisher() { return publisher_; }
   const Location& location() const { return location_; }
   std::size_t max_frame_bytes() const { return max_frame_bytes_; }
 
-  /// Blocking. Sets `slot` if it gives `Ok`.
-  ChannelStatus lend(Slot*& slot, ChannelTimeout timeout);
+  /// Blocking. A slot, or null and the reason.
+  std::pair<Slot*, ChannelStatus> lend(ChannelTimeout timeout) {
+    Slot* slot = waiter_.cancelled() ? nullptr : outbox_->lend_at_once();
+    return slot != nullptr ? std::pair(slot, ChannelStatus::Ok) : await_slot(timeout);
+  }
 
   ChannelStatus wait_for_receivers(std::size_t count, ChannelTimeout timeout);
   void reserve(std::size_t count);
@@ -35,12 +38,14 @@ class SenderState {
   void close(Control::State state) noexcept;
 
  private:
+  std::pair<Slot*, ChannelStatus> await_slot(ChannelTimeout timeout);
+
   const Location location_;
   const std::size_t max_frame_bytes_;
   const bool own_slots_;
   const int exceptions_ = std::uncaught_exceptions();
   Waiter waiter_;
-  std::shared_ptr<Outbox> outbox_;
+  std::unique_ptr<Outbox, Outbox::Disown> outbox_;
   Publisher publisher_;
   std::mutex closing_;
   std::unique_ptr<Outlet> outlet_;

@@ -22,31 +22,26 @@ Buffer<std::byte> alias_of(const Buffer<std::byte>& part) {
 
 }  // namespace
 
-void require_fit(std::size_t size_bytes, std::size_t slot_bytes) {
-  if (size_bytes <= slot_bytes) return;
+void throw_oversized(std::size_t size_bytes, std::size_t slot_bytes) {
   throw InvalidArgument("loan: a frame of ", size_bytes, " bytes does not fit the channel's slots ",
                         "of ", slot_bytes, "; raise max_frame_bytes, or offer larger buffers");
 }
 
-Slot::Slot(std::uint32_t index, Buffer<std::byte> bytes, Control::Notes& shared_notes)
-    : source(std::move(bytes)),
+Slot::Slot(Outbox& owner, std::uint32_t index, Buffer<std::byte> bytes,
+           Control::Notes& shared_notes)
+    : outbox(owner),
+      source(std::move(bytes)),
       memory(alias_of(source)),
       uses(Block::of(memory.allocation())->uses()),
       notes(shared_notes),
-      header{.slot = index} {}
-
-void Slot::describe_list(std::size_t count, std::uint64_t element) {
-  const std::size_t size_bytes = checked_bytes(count, element_bytes(element));
-  require_fit(size_bytes, memory.size());
-  header.size_bytes = size_bytes;
-  header.element = element;
-  header.layout_bytes = 0;
+      header{.slot = index} {
+  frame = memory;
 }
 
 void Slot::describe(const FrameLayout& arrays) {
   require_fit(arrays.size_bytes(), memory.size());
   header.layout_bytes = static_cast<std::uint16_t>(encode_layout(arrays, notes.layout));
-  header.size_bytes = arrays.size_bytes();
+  set_size(arrays.size_bytes());
   header.element = 0;
   layout = arrays;
 }

@@ -90,6 +90,7 @@ void Usher::admit(std::size_t seat, Incarnation incarnation) {
   greeting.sender = membership_.incarnation();
   greeting.receiver = incarnation;
   greeting.allows_copy = rules_.allows_copy;
+  greeting.own_slots = rules_.own_slots;
   greeting.has_timeline = timeline_.has_value();
   const Guest& guest = seats_[seat].guest.emplace(membership_.name().socket(seat), terms, greeting);
   if (!guest.refused()) outbox_.admit(seat, terms);

@@ -8,8 +8,6 @@
 namespace cistern::os {
 namespace {
 
-std::atomic<std::uint32_t> forks = 0;
-
 /// A new thread starts with the mask of the one that makes it.
 class SignalsBlocked {
  public:
@@ -39,7 +37,5 @@ std::thread start_quiet_thread(const char* name, std::function<void()> body) {
 Origin::Origin() : forks_(forks.load()) {
   [[maybe_unused]] static const int counting = pthread_atfork(nullptr, nullptr, [] { ++forks; });
 }
-
-bool Origin::forked() const { return forks.load(std::memory_order_relaxed) != forks_; }
 
 }  // namespace cistern::os

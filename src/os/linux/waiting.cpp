@@ -29,6 +29,14 @@ void relax() noexcept {
 #endif
 }
 
+void prefetch_to_write(const void* address) noexcept {
+#if defined(__x86_64__)
+  asm volatile("prefetchw (%0)" : : "r"(address));  // The compiler would only ask to read.
+#else
+  __builtin_prefetch(address, 1);
+#endif
+}
+
 Handle make_flag() {
   return system_call([] { return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK); });
 }

@@ -103,7 +103,7 @@ TEST_F(ProcessesIsolated, AnotherUserIsTurnedAwayEvenIfTheFolderLetsItIn) {
   permissions(folder.path(), perms::all);
   EXPECT_EQ(Forked(knock).wait(), EACCES);
 
-  permissions(door.parent_path(), perms::owner_all | perms::others_exec);
+  permissions(door.parent_path(), perms::owner_all | perms::group_exec | perms::others_exec);
   permissions(door, perms::all);
   EXPECT_EQ(Forked(knock).wait(), 0);
   // From this user, that message would have ended the receiver.

@@ -6,14 +6,15 @@
 #include "channel/faults/forked.hpp"
 #include "support/sanitized.hpp"
 
-// A death inside the library: after each store to shared memory that passes a frame, and on each side of each
-// system call that opens or closes a channel.
+// A death inside the library: after each store to shared memory that passes a frame, and on each
+// side of each system call that opens or closes a channel.
 
 namespace cistern::test {
 namespace {
 
 constexpr int kNoTracing = 3;
-constexpr const char* kTooManyInstructions = "a sanitizer's instructions are too many to step through";
+constexpr const char* kTooManyInstructions =
+    "a sanitizer's instructions are too many to step through";
 
 /// The start of each queue and slot that a traced child maps, which is all that these tests touch.
 class SharedMemoryOf {
@@ -133,7 +134,7 @@ TEST_F(ProcessesStepped, AReceiverDiesAtEachStoreOfAFrame) {
     ASSERT_EQ(sender.wait_for_receivers(1, kPatience), ChannelStatus::Ok);
     ASSERT_EQ(send_next(sender, sequence, kPatience), ChannelStatus::Ok);
     // The next frame takes the same slot, which the child need not map in single steps.
-    ASSERT_TRUE(eventually([&] { return sender.stats().free_slots == 1; }));
+    ASSERT_TRUE(eventually([&] { return sender.stats().free_slots == 2; }));
     ASSERT_EQ(send_next(sender, sequence, kPatience), ChannelStatus::Ok);
   };
   const auto check = [&] { EXPECT_TRUE(recovers(sender)); };

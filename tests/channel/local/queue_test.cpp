@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "channel/local/fixture.hpp"
-#include "channel/queue_reader.hpp"
-#include "channel/queue_writer.hpp"
+#include "channel/receiver/queue_reader.hpp"
+#include "channel/sender/queue_writer.hpp"
 #include "channel/wait.hpp"
 
 // The two halves of the queue on one mapping. ThreadSanitizer cannot tell that two mappings are the
@@ -83,9 +83,10 @@ void stress(std::size_t depth, const std::vector<LagPolicy>& policies) {
     std::vector<std::jthread> threads;
     for (std::size_t seat = 0; seat < policies.size(); ++seat) {
       bench.writer.admit(seat, {policies[seat], kHands});
-      threads.emplace_back(&Bench::read_all, &bench,
-                           std::ref(readers.emplace_back(bench.control, seat, policies[seat])),
-                           std::ref(dropped[seat]));
+      threads.emplace_back(
+          &Bench::read_all, &bench,
+          std::ref(readers.emplace_back(bench.control, seat, policies[seat], true)),
+          std::ref(dropped[seat]));
     }
     bench.write_all();
   }

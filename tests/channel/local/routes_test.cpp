@@ -94,7 +94,7 @@ TEST_P(ChannelRoutes, AReceiverReadsTheSendersOwnMemory) {
 TEST_P(ChannelRoutes, AWarmFrameCostsNoCopyHandleAllocationOrWait) {
   Receiver receiver(kChannel, device());
   Sender sender(kChannel, device(), small_slots());
-  sender.reserve(4);
+  sender.reserve(8);
   const auto pass_frames = [&] {
     for (int i = 0; i < 100; ++i) {
       Loan<int> loan = must(sender.loan<int>(100));
@@ -107,8 +107,8 @@ TEST_P(ChannelRoutes, AWarmFrameCostsNoCopyHandleAllocationOrWait) {
   const Counters before = counters();
   pass_frames();
   EXPECT_EQ(counters() - before, Counters{});
-  EXPECT_EQ(sender.stats().slots, 4U);
-  EXPECT_LE(receiver.stats().slots_mapped, 4U);
+  EXPECT_EQ(sender.stats().slots, 8U);
+  EXPECT_LE(receiver.stats().slots_mapped, 8U);
 }
 
 CISTERN_ON_EVERY_DEVICE(ChannelRoutes);

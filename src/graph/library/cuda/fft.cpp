@@ -10,8 +10,8 @@
 namespace cistern::detail::graph {
 namespace {
 
-struct Api {
-  Api() {
+struct FftApi {
+  FftApi() {
     const os::Library library = cuda::toolkit_library("cufft", CUFFT_VER_MAJOR);
     cuda::find_in(library, create, "cufftCreate");
     cuda::find_in(library, destroy, "cufftDestroy");
@@ -31,8 +31,8 @@ struct Api {
   decltype(&cufftXtExec) execute;
 };
 
-const Api& api() {
-  static const Api table;
+const FftApi& fft_api() {
+  static const FftApi table;
   return table;
 }
 
@@ -52,16 +52,16 @@ cufftType type_of(const FftPlan& plan) {
 
 Fft::Fft(Device gpu, const FftPlan& plan)
     : kind_(plan.kind), complex_bytes_(2 * size_bytes(plan.dtype)) {
-  check(api().create(&handle_));
+  check(fft_api().create(&handle_));
   life_ = keepsake([gpu, handle = handle_] {
     const cuda::DeviceScope scope(gpu);
-    api().destroy(handle);
+    fft_api().destroy(handle);
   });
-  check(api().set_auto_allocation(handle_, 0));
+  check(fft_api().set_auto_allocation(handle_, 0));
   std::vector<long long> extents(plan.extents.begin(), plan.extents.end());
-  check(api().make_plan(handle_, static_cast<int>(extents.size()), extents.data(), nullptr, 1, 0,
-                        nullptr, 1, 0, type_of(plan), static_cast<long long>(plan.batch),
-                        &work_bytes_));
+  check(fft_api().make_plan(handle_, static_cast<int>(extents.size()), extents.data(), nullptr, 1,
+                            0, nullptr, 1, 0, type_of(plan), static_cast<long long>(plan.batch),
+                            &work_bytes_));
   if (kind_ == FftKind::RealInverse) {
     copy_bytes_ = (plan.batch * plan.spectrum_size() * complex_bytes_ + 255) / 256 * 256;
   }
@@ -77,12 +77,12 @@ void Fft::run(View<const std::byte> in, View<std::byte> out, View<std::byte> wor
   }
   life_.used_on(stream);
   if (copy_bytes_ != 0) copy(in, workspace.slice(0, in.size()), stream);
-  check(api().set_stream(handle_, cuda::native(stream)));
-  if (work_bytes_ != 0) check(api().set_work_area(handle_, workspace.data() + copy_bytes_));
+  check(fft_api().set_stream(handle_, cuda::native(stream)));
+  if (work_bytes_ != 0) check(fft_api().set_work_area(handle_, workspace.data() + copy_bytes_));
   const bool forward = kind_ == FftKind::Forward || kind_ == FftKind::RealForward;
-  check(api().execute(handle_,
-                      copy_bytes_ != 0 ? workspace.data() : const_cast<std::byte*>(in.data()),
-                      out.data(), forward ? CUFFT_FORWARD : CUFFT_INVERSE));
+  check(fft_api().execute(handle_,
+                          copy_bytes_ != 0 ? workspace.data() : const_cast<std::byte*>(in.data()),
+                          out.data(), forward ? CUFFT_FORWARD : CUFFT_INVERSE));
 }
 
 }  // namespace cistern::detail::graph

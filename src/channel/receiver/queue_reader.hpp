@@ -12,10 +12,11 @@ namespace cistern::detail {
 /// takes frames, and any may release them.
 class QueueReader {
  public:
-  QueueReader(Control& control, std::size_t seat, LagPolicy lag)
+  QueueReader(Control& control, std::size_t seat, LagPolicy lag, bool releases_awaited)
       : control_(control),
         seat_(control.seats.at(seat)),
         drops_(lag == LagPolicy::DropOldest),
+        releases_awaited_(releases_awaited),
         cursor_(seat_.cursor.load()) {}
 
   Bell& bell() const { return seat_.bell; }
@@ -40,7 +41,7 @@ class QueueReader {
       header = std::bit_cast<FrameHeader>(words);
       if (stamp == next + 1 && header.sequence == next) return true;
       release(hand);
-      throw FormatError("frame ", stamp - 1, " stands in the place of frame ", next);
+      throw_misplaced(next);
     }
   }
 
@@ -54,6 +55,7 @@ class QueueReader {
   }
 
   void release(std::size_t hand) noexcept {
+    if (!releases_awaited_) return seat_.held[hand].store(0, std::memory_order_release);
     seat_.held[hand].store(0);
     control_.sender_bell.ring();
   }
@@ -69,6 +71,10 @@ class QueueReader {
   }
 
  private:
+  [[noreturn, gnu::noinline]] static void throw_misplaced(std::uint64_t sequence) {
+    throw FormatError("another frame stands in the place of frame ", sequence);
+  }
+
   std::uint64_t next_sequence() const {
     return drops_ ? std::max(cursor_, control_.oldest.load()) : cursor_;
   }
@@ -92,6 +98,7 @@ class QueueReader {
   Control& control_;
   Control::Seat& seat_;
   const bool drops_;
+  const bool releases_awaited_;
   std::uint64_t cursor_;
   std::uint64_t dropped_ = 0;
 };

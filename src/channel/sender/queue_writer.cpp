@@ -1,9 +1,14 @@
-#include "channel/queue_writer.hpp"
+#include "channel/sender/queue_writer.hpp"
 
 #include <algorithm>
 #include <bit>
 
 namespace cistern::detail {
+namespace {
+
+constexpr std::uint64_t kHurryNs = 20'000;
+
+}  // namespace
 
 QueueWriter::QueueWriter(Control& control, std::size_t depth) : control_(control), depth_(depth) {
   readers_.reserve(ChannelLimits::kReceivers);
@@ -52,16 +57,21 @@ std::optional<std::uint32_t> QueueWriter::take_slot_by_dropping() {
 
 void QueueWriter::push(FrameHeader header) {
   header.sequence = head_;
-  queued_slots_[head_ % queued_slots_.size()] = header.slot;
   Control::Entry& entry = control_.entry(head_);
   const auto words = std::bit_cast<std::array<std::uint64_t, sizeof header / 8>>(header);
   for (std::size_t i = 0; i < words.size(); ++i) {
     entry.header[i].store(words[i], std::memory_order_release);
   }
-  entry.stamp.store(++head_);
+  entry.stamp.store(head_ + 1);
+  queued_slots_[head_++ % queued_slots_.size()] = header.slot;
   for (const Reader& reader : readers_) reader.seat->bell.ring();
-  // Looking at the receivers costs cache misses, which are better had now than in the next loan.
-  if (head_ - oldest_ > depth_ || free_.empty()) reclaim();
+  // Looking at the receivers takes their cache lines from them, so a quick stream does it seldom,
+  // and now and not in the next loan. A slow one keeps to the few slots that it needs.
+  const bool overdue = static_cast<std::uint64_t>(header.publish_ns) - reclaimed_ns_ > kHurryNs;
+  if (head_ - floor_ >= depth_ || head_ - oldest_ > depth_ || free_.empty() || overdue) {
+    reclaimed_ns_ = header.publish_ns;
+    reclaim();
+  }
 }
 
 void QueueWriter::close(Control::State state) {
@@ -69,7 +79,7 @@ void QueueWriter::close(Control::State state) {
   for (const Reader& reader : readers_) reader.seat->bell.ring();
 }
 
-void QueueWriter::reclaim() {
+[[gnu::noinline]] void QueueWriter::reclaim() {
   std::uint64_t floor = head_;
   std::uint64_t wanted = head_;
   for (const Reader& reader : readers_) {

@@ -70,6 +70,7 @@ class QueueWriter {
   std::uint64_t head_ = 0;    // The next frame.
   std::uint64_t oldest_ = 0;  // The first that is queued.
   std::uint64_t floor_ = 0;   // No receiver that holds the sender back wants an earlier one.
+  std::uint64_t reclaimed_ns_ = 0;
   std::uint64_t dropped_by_evicted_ = 0;
   std::vector<Reader> readers_;
   std::vector<Lingering> lingering_;
