@@ -78,9 +78,11 @@ void publish(const PublishRequest& request) {
   const Device device = parse_device(request.device);
   const Scans scans = read_scans(request.files, device);
   const MainStream stream(device);
+  // Before the signals are caught, since nothing else would end a wait for the other ranks.
+  const Cluster world = Cluster::world();
   catch_interrupts();
   Sender sender(request.name, Location(device).with_sharing(),
-                {.max_frame_bytes = slot_bytes(scans)});
+                {.max_frame_bytes = slot_bytes(scans), .cluster = world});
   if (gather_receivers(sender, request)) replay(sender, scans, request, stream);
   sender.flush();
   const SenderStats stats = sender.stats();

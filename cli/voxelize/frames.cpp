@@ -30,7 +30,8 @@ class Listener {
         voxelizer_(device, request.grid),
         receiver_(name, voxelizer_.pool(),
                   {.lag = request.drop_oldest ? LagPolicy::DropOldest : LagPolicy::HoldSender,
-                   .max_held = 1}) {}
+                   .max_held = 1,
+                   .cluster = Cluster::world()}) {}
 
   /// Takes frames until there are enough (`Ok`), the stream has `Ended`, or it is `Cancelled`.
   ChannelStatus listen() {

@@ -106,6 +106,26 @@ TEST_F(PublishOnHost, BadFileIsFoundBeforeAReceiverHearsOfAnything) {
   EXPECT_EQ(receiver.try_receive().status(), ChannelStatus::Timeout);
 }
 
+TEST_F(PublishOnHost, MeetsVoxelizeOnAnotherHostOfItsJob) {
+  if (shell(folder, "mpirun --version | grep Open.MPI").status != 0 || CISTERN_HAS_MPI == 0) {
+    GTEST_SKIP() << "it needs a build with MPI, and Open MPI's mpirun";
+  }
+  const Result result = shell(
+      folder,
+      "mpirun --allow-run-as-root --oversubscribe --bind-to none --timeout 120 --mca pml ob1 "
+      "--mca btl self,vader --mca oob_tcp_if_include lo --mca orte_tmpdir_base \"$PWD\" "
+      "-n 1 env CISTERN_HOST_ID=car " +
+          publisher("\"$SAMPLE\" --rate 0") +
+          " : -n 1 env CISTERN_HOST_ID=server cistern voxelize channel:lidar --json -o far.csv");
+  EXPECT_EQ(result.status, 0) << result.err;
+  const auto lines = json_lines(result.out);
+  ASSERT_EQ(lines.size(), 2U) << result.err;
+  EXPECT_EQ(lines[1]["sequence"], 1);
+  EXPECT_EQ(lines[1]["copied"], true);
+  EXPECT_TRUE(content_of(folder / "far.csv") ==
+              shell(folder, "cistern voxelize \"$SAMPLE\" -o -").out);
+}
+
 TEST_F(PublishOnHost, SecondSenderIsRefused) {
   const Sender first("lidar", Location::host().with_sharing());
   EXPECT_TRUE(fails(shell(folder, publisher("")), 1, "sender"));
