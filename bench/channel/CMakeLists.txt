@@ -1,5 +1,7 @@
-add_executable(cistern_bench_channel host_tables.cpp linux/cores.cpp linux/futex.cpp linux/pair.cpp
-                                     linux/process.cpp main.cpp race.cpp)
+add_executable(cistern_bench_channel host_tables.cpp linux/cores.cpp linux/death_table.cpp
+                                     linux/futex.cpp linux/pair.cpp linux/process.cpp main.cpp
+                                     race.cpp)
+cistern_join_folders(cistern_bench_channel)
 target_link_libraries(cistern_bench_channel PRIVATE cistern_bench_support)
 
 if(CISTERN_HAS_CUDA)

@@ -12,12 +12,13 @@ int main(int argc, char** argv) try {
   using namespace cistern::bench;
   bool host = argc == 1;
   bool gpu = argc == 1;
+  bool deaths = argc == 1;
   for (const std::string_view part : std::span(argv + 1, argc - 1)) {
-    if (part != "host" && part != "gpu") {
-      fmt::print(stderr, "usage: cistern_bench_channel [host] [gpu]\n");
+    if (part != "host" && part != "gpu" && part != "deaths") {
+      fmt::print(stderr, "usage: cistern_bench_channel [host] [gpu] [deaths]\n");
       return 2;
     }
-    (part == "host" ? host : gpu) = true;
+    (part == "host" ? host : part == "gpu" ? gpu : deaths) = true;
   }
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   fmt::print(
@@ -27,6 +28,7 @@ int main(int argc, char** argv) try {
       1000 * clock_cost_us());
   if (host) print_host_tables();
   if (gpu) print_gpu_table();
+  if (deaths) print_death_table();
 } catch (const std::exception& error) {
   fmt::print(stderr, "cistern_bench_channel: {}\n", error.what());
   return 1;

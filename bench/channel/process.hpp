@@ -15,6 +15,8 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  int id() const { return id_; }
+
   /// Whether it succeeded, or nothing while it runs.
   std::optional<bool> outcome();
 

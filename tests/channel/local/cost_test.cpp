@@ -59,6 +59,12 @@ const Role kFrugal("frugal", [](Peer&) {
       intact &= frame.array("points").shape().size() == frame.metadata<Counted>().count;
     }
   };
+  // Each slot is mapped, and given room for a layout, when it is first used.
+  for (int i = 0; i < 8; ++i) {
+    layout.clear();
+    sender.publish(must(sender.loan(layout.add("points", point, {1}))));
+  }
+  while (receiver.try_receive()) continue;
   pass_frames();
   if (!forbid_system_calls()) _exit(kNoFilter);
   heap_calls = 0;
