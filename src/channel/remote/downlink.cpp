@@ -1,9 +1,12 @@
 #include "channel/remote/downlink.hpp"
 
 #include <cstring>
+#include <thread>
 
 namespace cistern::detail::remote {
 namespace {
+
+constexpr std::size_t kLargeFrameBytes = 2 << 20;
 
 template <class... Parts>
 FormatError nonsense(const Sink& sink, int rank, const Parts&... parts) {
@@ -36,8 +39,8 @@ void Downlink::handle(const Mail& mail) {
     return;
   }
   try {
-    expect(mail);
-  } catch (const std::exception&) {
+    arriving_.push_back(unpack(mail));
+  } catch (const FormatError&) {
     fail(std::current_exception());
   }
 }
@@ -58,34 +61,16 @@ Parcel Downlink::unpack(const Mail& mail) const {
   return parcel;
 }
 
-void Downlink::expect(const Mail& mail) {
-  Parcel& parcel = arriving_.emplace_back(unpack(mail));
-  const std::size_t size_bytes = parcel.header.size_bytes;
-  if (!wanted()) return flow_.skip(size_bytes);
-  try {
-    parcel.payload = sink_->pool.allocate<std::byte>(size_bytes);
-  } catch (...) {
-    flow_.skip(size_bytes);
-    throw;
-  }
-  flow_.push(parcel.payload.view());
-}
-
 bool Downlink::advance() {
-  bool moved = flow_.advance();
-  if (flow_.failure()) fail(flow_.failure());
-  deliver();
-
-  // One that drops takes every frame, so as to have the newest.
-  const bool holds = wanted() && sink_->lag == LagPolicy::HoldSender;
-  const std::uint64_t cleared = holds ? batch_->taken.load() : arrived_;
-  if (wanted() && cleared > credited_) {
-    wire_.send(rank_, {.kind = Kind::Credit, .link = terms_.link, .count = cleared - credited_});
-    credited_ = cleared;
-    moved = true;
+  bool moved = give_credit();
+  while (started_ < arriving_.size() && !(flow_.busy() && goes_alone(arriving_[started_]))) {
+    start(arriving_[started_++]);
   }
+  if (flow_.advance()) moved = true;
+  if (flow_.failure()) fail(flow_.failure());
+  for (std::size_t left = flow_.take_finished(); left > 0; --left) deliver();
 
-  if (!ending_ || flow_.busy()) return moved;
+  if (!ending_ || !arriving_.empty()) return moved;
   finish(ending_->verdict == Verdict::Ended ? ChannelStatus::Ended : ChannelStatus::SenderLost,
          ending_->error(sink_->name, rank_));
   wire_.send(rank_, {.kind = Kind::Done, .link = terms_.link});
@@ -93,13 +78,41 @@ bool Downlink::advance() {
   return true;
 }
 
-void Downlink::deliver() {
-  const std::size_t most = sink_->lag == LagPolicy::DropOldest ? terms_.count : SIZE_MAX;
-  for (std::size_t left = flow_.take_finished(); left > 0; --left) {
-    if (wanted()) sink_->tray->put(*batch_, std::move(arriving_.front()), most);
-    arriving_.pop_front();
-    ++arrived_;
+bool Downlink::give_credit() {
+  if (!wanted()) return false;
+  // One that drops takes every frame, so as to have the newest.
+  const std::uint64_t cleared =
+      sink_->lag == LagPolicy::DropOldest ? arrived_ : batch_->taken.load();
+  if (cleared == credited_) return false;
+  wire_.send(rank_, {.kind = Kind::Credit, .link = terms_.link, .count = cleared - credited_});
+  credited_ = cleared;
+  return true;
+}
+
+/// Overlap gains a large frame in host memory less than the cache does: a receiver that keeps up
+/// has given the last buffer back by then, and gets the same one again.
+bool Downlink::goes_alone(const Parcel& parcel) const {
+  return terms_.chunk_bytes == kHostChunkBytes && parcel.header.size_bytes >= kLargeFrameBytes;
+}
+
+void Downlink::start(Parcel& parcel) {
+  const std::size_t size_bytes = parcel.header.size_bytes;
+  try {
+    if (wanted()) parcel.payload = sink_->pool.allocate<std::byte>(size_bytes);
+  } catch (const std::exception&) {
+    fail(std::current_exception());
   }
+  wanted() ? flow_.push(parcel.payload.view()) : flow_.skip(size_bytes);
+}
+
+void Downlink::deliver() {
+  const bool alone = goes_alone(arriving_.front());
+  const std::size_t most = sink_->lag == LagPolicy::DropOldest ? terms_.count : SIZE_MAX;
+  if (wanted()) sink_->tray->put(*batch_, std::move(arriving_.front()), most);
+  arriving_.pop_front();
+  --started_;
+  ++arrived_;
+  if (alone) std::this_thread::yield();  // The receiver's thread may have no other core.
 }
 
 void Downlink::fail(const std::exception_ptr& error) {

@@ -43,7 +43,9 @@ class Downlink {
  private:
   bool wanted() const { return batch_ && sink_->tray; }
   Parcel unpack(const Mail& mail) const;
-  void expect(const Mail& mail);
+  bool give_credit();
+  bool goes_alone(const Parcel& parcel) const;
+  void start(Parcel& parcel);
   void deliver();
   void fail(const std::exception_ptr& error);
 
@@ -53,6 +55,7 @@ class Downlink {
   const Message terms_;
   std::shared_ptr<Tray::Batch> batch_;  // Until it is finished.
   std::deque<Parcel> arriving_;
+  std::size_t started_ = 0;  // Of those, the ones that are in the flow.
   Inflow flow_;
   std::uint64_t arrived_ = 0;
   std::uint64_t credited_ = 0;

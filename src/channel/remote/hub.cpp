@@ -126,7 +126,11 @@ bool Hub::run_errands() {
 void Hub::rest(const Backoff& backoff) {
   const bool transferring = inlets_.transferring() || outlets_.transferring();
   const auto pause = backoff.next_pause(transferring ? Backoff::kForChunk : Backoff::kForAnswer);
-  if (pause.count() == 0) return std::this_thread::yield();
+  if (pause.count() == 0) {
+    // A busy thread on this core would leave a transfer one poll for each of its time slices.
+    if (!transferring) std::this_thread::yield();
+    return;
+  }
   std::unique_lock lock(mutex_);
   const auto has_news = [this] { return has_news_; };
   if (!stopping_ && flushed_ && errands_.empty() && inlets_.empty() && outlets_.empty()) {
