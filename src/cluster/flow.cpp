@@ -28,8 +28,23 @@ Flow::Chunk* Flow::cut_chunk() {
 }
 
 void Flow::finish_chunk() {
-  if (moving_.front().part.last) ++finished_;
+  Chunk& chunk = moving_.front();
+  if (chunk.part.last) ++finished_;
+  if (chunk.stage && !chunk.part.bytes.empty() && !failure_) {
+    spare_stages_.push_back(std::move(*chunk.stage));
+  }
   moving_.pop_front();
+}
+
+Stage& Flow::set_stage(Chunk& chunk) {
+  if (spare_stages_.empty()) {
+    chunk.stage.emplace(pools_, chunk.part.bytes.location().device, chunk_bytes_);
+  } else {
+    chunk.stage = std::move(spare_stages_.back());
+    spare_stages_.pop_back();
+  }
+  chunk.stage->resize(chunk.part.size_bytes);
+  return *chunk.stage;
 }
 
 bool Outflow::advance() {
@@ -37,9 +52,7 @@ bool Outflow::advance() {
   while (Chunk* chunk = cut_chunk()) {
     const View<std::byte> from = chunk->part.bytes;
     if (from.empty() || !is_staged(from.location())) continue;
-    attempt([&] {
-      chunk->stage.emplace(pools_, from.location().device, from.size()).download(from, stream_);
-    });
+    attempt([&] { set_stage(*chunk).download(from, stream_); });
   }
   for (Chunk& chunk : moving_) {
     if (chunk.request) continue;
@@ -94,7 +107,7 @@ std::span<std::byte> Inflow::landing_place(Chunk& chunk) {
   if (chunk.part.size_bytes == 0) return {};
   if (!to.empty()) {
     if (!is_staged(to.location())) return to.span();
-    attempt([&] { chunk.stage.emplace(pools_, to.location().device, to.size()); });
+    attempt([&] { set_stage(chunk); });
   }
   if (!chunk.stage) chunk.stage.emplace(pools_, Device::cpu(), chunk.part.size_bytes);
   return chunk.stage->bytes();

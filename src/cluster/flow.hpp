@@ -3,6 +3,7 @@
 #include <deque>
 #include <exception>
 #include <optional>
+#include <vector>
 
 #include "cluster/request.hpp"
 #include "cluster/staging.hpp"
@@ -47,6 +48,9 @@ class Flow {
   Chunk* cut_chunk();
   void finish_chunk();
 
+  /// Gives a chunk of a GPU's memory its stage.
+  Stage& set_stage(Chunk& chunk);
+
   /// Runs `work` unless the flow has failed, and keeps what it throws.
   template <class Work>
   void attempt(Work work) {
@@ -63,6 +67,8 @@ class Flow {
   const StreamRef stream_;
   std::deque<Part> waiting_;
   std::deque<Chunk> moving_;
+  // A pool would take these for busy while the stream copies later chunks, and grow.
+  std::vector<Stage> spare_stages_;
   std::size_t finished_ = 0;
   std::exception_ptr failure_;
 };

@@ -42,10 +42,15 @@ class StagingPools {
 /// The host memory that a chunk of a GPU's passes through, in either direction.
 class Stage {
  public:
-  Stage(StagingPools& pools, Device device, std::size_t size_bytes);
+  Stage(StagingPools& pools, Device device, std::size_t capacity_bytes);
+
+  /// For the next chunk, once the last is done.
+  void resize(std::size_t size_bytes) { size_bytes_ = size_bytes; }
 
   /// What MPI reads or writes.
-  std::span<std::byte> bytes() { return plain_.empty() ? near_.span() : plain_.span(); }
+  std::span<std::byte> bytes() {
+    return (plain_.empty() ? near_ : plain_).span().first(size_bytes_);
+  }
 
   /// Queued.
   void download(View<const std::byte> from, StreamRef stream);
@@ -55,6 +60,9 @@ class Stage {
   bool done();
 
  private:
+  View<std::byte> near() { return near_.view().slice(0, size_bytes_); }
+
+  std::size_t size_bytes_;
   Buffer<std::byte> near_;
   // A Vulkan driver may map its memory as a device's, which the kernel does not pin for MPI.
   Buffer<std::byte> plain_;
