@@ -22,7 +22,7 @@ std::string as_json(const std::vector<ChannelInfo>& channels) {
     list.push_back({{"name", info.name},
                     {"has_sender", info.has_sender},
                     {"receivers", info.receivers},
-                    {"device", info.has_sender ? Json(info.memory) : Json()},
+                    {"device", info.has_sender ? Json(info.device) : Json()},
                     {"max_frame_bytes", info.max_frame_bytes},
                     {"published", info.published},
                     {"dropped", info.dropped},

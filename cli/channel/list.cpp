@@ -23,7 +23,7 @@ std::string as_table(const std::vector<ChannelInfo>& channels) {
   for (const ChannelInfo& info : channels) {
     table += !info.has_sender
                  ? row(info.name, "none", info.receivers, "-", "-", "-", "-", "-")
-                 : row(info.name, info.memory, info.receivers,
+                 : row(info.name, info.device, info.receivers,
                        describe_bytes(static_cast<double>(info.max_frame_bytes)),
                        fmt::format("{:.1f}", info.frames_per_second),
                        describe_bytes(info.bytes_per_second) + "/s", info.published, info.dropped);

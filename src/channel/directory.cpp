@@ -25,7 +25,7 @@ ChannelInfo info_of(const Roster& roster) {
     if (roster.taken(seat) && page.places[seat].leaving == 0) ++info.receivers;
   }
   if (!info.has_sender) return info;
-  info.memory = device_name(page.figures);
+  info.device = device_name(page.figures);
   info.max_frame_bytes = page.figures.max_frame_bytes;
   info.published = page.figures.published;
   info.dropped = page.figures.dropped;

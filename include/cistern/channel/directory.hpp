@@ -13,7 +13,7 @@ struct ChannelInfo {
   std::string name;
   bool has_sender = false;
   std::size_t receivers = 0;
-  std::string memory;  ///< The device of the slots, as the sender names it.
+  std::string device;  ///< That of the slots, as the sender names it.
   std::uint64_t max_frame_bytes = 0;
   std::uint64_t published = 0;
   std::uint64_t dropped = 0;

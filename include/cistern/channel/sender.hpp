@@ -26,6 +26,7 @@ struct SenderStats {
 struct SendOptions {
   std::string_view array = kDefaultArray;  ///< The name that receivers ask for.
   std::optional<std::int64_t> capture_ns;
+  MetadataMap metadata;
   ChannelTimeout timeout = ChannelTimeout::max();
 };
 
@@ -83,7 +84,8 @@ class Sender {
   /// Likewise, for a frame that the host, or only Cistern's calls, have written.
   void publish(AnyLoan&& loan) { publish_after(loan, nullptr); }
 
-  /// Blocking. Loans a slot, queues a dense copy of `array` into it, and publishes it.
+  /// Blocking. Loans a slot, queues a dense copy of `array` into it, and publishes it. Memory
+  /// that no buffer owns must stay valid until `stream` has copied it.
   ChannelStatus send(const AnyView& array, StreamRef stream) { return send(array, {}, stream); }
   ChannelStatus send(const AnyView& array, const SendOptions& options, StreamRef stream);
 
@@ -108,7 +110,8 @@ class Sender {
   void flush();
 
   /// Blocking. Flushes, ends the stream and frees the name. Receivers still get the frames that
-  /// they have yet to take. Later loans throw `InvalidState`.
+  /// they have yet to take, and then `SenderLost` if this call has a fault to throw. Later loans
+  /// throw `InvalidState`.
   void end();
 
   /// Makes one blocking or timed call, the present or else the next, return `Cancelled`.

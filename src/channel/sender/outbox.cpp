@@ -156,7 +156,8 @@ void Outbox::close(Control::State state) {
   std::unique_lock lock(mutex_);
   closed_ = true;
   settled_.wait(lock, [this] { return reserved_ == loans_; });
-  queue_.close(state);
+  // A stream that has lost frames must not pass for a whole one.
+  queue_.close(fault_ ? Control::State::Abandoned : state);
   bell().ring();
 }
 

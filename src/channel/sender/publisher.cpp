@@ -81,10 +81,12 @@ void Publisher::start() {
 void Publisher::run() {
   const auto has_work = [this] { return outbox_.has_unsettled() || stopping_; };
   const auto bell = [this] { return &bell_; };
-  Waiter alert(WaitMode::Spin);
   Waiter asleep(WaitMode::Sleep);
   while (!stopping_) {
-    if (wait_ == WaitMode::Spin) alert.until(has_work, bell, kAlertTime);
+    // It yields, since it may share a core with the thread that publishes or with a stream's.
+    const os::Deadline drowsy =
+        deadline_in(wait_ == WaitMode::Spin ? kAlertTime : ChannelTimeout());
+    while (!has_work() && !has_passed(drowsy)) std::this_thread::yield();
     asleep.until(has_work, bell, ChannelTimeout::max());
     if (outbox_.has_unsettled()) outbox_.settle_next();
   }

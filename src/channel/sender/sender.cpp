@@ -120,6 +120,7 @@ ChannelStatus Sender::send(const AnyView& array, const SendOptions& options, Str
   layout.add(options.array, array.type(), dense);
   ChannelResult<AnyLoan> slot = loan(layout, options.timeout);
   if (!slot) return slot.status();
+  if (!options.metadata.empty()) slot->set_metadata(options.metadata);
   detail::copy_strided(array, slot->bytes(), dense, stream);
   if (options.capture_ns) slot->set_capture_ns(*options.capture_ns);
   publish(std::move(*slot), stream);

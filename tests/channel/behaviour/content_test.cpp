@@ -115,7 +115,8 @@ TEST_P(ChannelContent, AnyBufferIsSentWithOneCopy) {
         Buffer<std::uint32_t> matrix = side.pool.allocate<std::uint32_t>({2, 3}, side.stream);
         const Words values = {1, 2, 3, 4, 5, 6};
         copy(host_view(values), matrix.view(), side.stream);
-        EXPECT_EQ(sender.send(matrix.strided().transpose(), {.array = "turned", .capture_ns = 5},
+        EXPECT_EQ(sender.send(matrix.strided().transpose(),
+                              {.array = "turned", .capture_ns = 5, .metadata = {{"gain", 2.0}}},
                               side.stream),
                   ChannelStatus::Ok);
         EXPECT_EQ(sender.send(host_view(values), side.stream), ChannelStatus::Ok);
@@ -126,6 +127,7 @@ TEST_P(ChannelContent, AnyBufferIsSentWithOneCopy) {
         const Frame turned = must(receiver.receive(kPatience, side.stream));
         EXPECT_EQ(turned.array("turned").shape(), Shape({3, 2}));
         EXPECT_EQ(turned.capture_ns(), 5);
+        EXPECT_EQ(std::get<double>(turned.metadata_map().at("gain")), 2.0);
         EXPECT_EQ(words_in(turned, side.stream), Words({1, 4, 2, 5, 3, 6}));
         const Frame list = must(receiver.receive(kPatience, side.stream));
         EXPECT_EQ(list.array_name(0), kDefaultArray);

@@ -136,10 +136,14 @@ TEST_P(GatedChannel, AFrameWhoseStreamFailsIsWithheld) {
         EXPECT_THAT([&] { sender.flush(); }, throws<InvalidData>("the sensor has failed"));
         EXPECT_THROW(side.stream.wait(), InvalidData);
         queue_filled(sender, 2, side.stream);
+        sender.flush();
+        side.stream.submit([] { throw InvalidData("and again, unnoticed"); });
+        queue_filled(sender, 3, side.stream);
       },
       [&](Side& side) {
         Receiver receiver = side.receiver();
         EXPECT_EQ(words_in(must(receiver.receive(kPatience)), side.stream), filled_with(2));
+        EXPECT_EQ(receiver.receive(kPatience).status(), ChannelStatus::SenderLost);
       });
 }
 

@@ -25,7 +25,7 @@ TEST_F(ChannelDirectory, ListsLiveChannelsWithRatesAndDrops) {
   EXPECT_EQ(channels[0].name, kChannel);
   EXPECT_TRUE(channels[0].has_sender);
   EXPECT_EQ(channels[0].receivers, 1U);
-  EXPECT_EQ(channels[0].memory, "cpu");
+  EXPECT_EQ(channels[0].device, "cpu");
   EXPECT_EQ(channels[0].max_frame_bytes, kSlotBytes);
   EXPECT_EQ(channels[0].published, 10U);
   EXPECT_EQ(channels[0].dropped, 8U);
