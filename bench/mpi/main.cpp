@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <string>
 
+#include "cistern/channel/sender.hpp"
 #include "mpi/runs.hpp"
 
 namespace cistern::bench {
@@ -32,19 +33,23 @@ void print_row(const Cluster& world, const char* memory, const Location& locatio
                            .bursts = 9};
   // They take turns, so that a change in the machine's load falls on both alike.
   Rates channel;
+  Rates short_queue;
   Rates bare;
   Rates rotating;
   for (int round = 0; round < kRounds; ++round) {
-    const std::size_t slots = run_channel(world, traffic, channel);
+    const std::size_t slots = run_channel(world, traffic, SenderOptions().queue_frames, channel);
+    run_channel(world, traffic, 1, short_queue);
     run_bare(world, traffic, 1, bare);
     // One buffer that is sent again and again may never leave the cache, as a queue's frames do.
     run_bare(world, traffic, slots, rotating);
   }
   if (world.rank() != 1) return;
-  const double percent = 100 * median_of(channel);
-  fmt::print("| {} | {} MiB | {} | {} | {:.0f}% | {} | {:.0f}% |\n", memory, mib,
-             spread_of(channel), spread_of(bare), percent / median_of(bare), spread_of(rotating),
-             percent / median_of(rotating));
+  const auto percent = [](Rates& ours, Rates& theirs) {
+    return 100 * median_of(ours) / median_of(theirs);
+  };
+  fmt::print("| {} | {} MiB | {} | {} | {:.0f}% | {} | {:.0f}% | {:.0f}% |\n", memory, mib,
+             spread_of(channel), spread_of(rotating), percent(channel, rotating), spread_of(bare),
+             percent(channel, bare), percent(short_queue, bare));
   std::fflush(stdout);
 }
 
@@ -54,9 +59,9 @@ void print_table(const Cluster& world, const std::vector<int>& sizes_mib) {
   }
   if (world.rank() == 1) {
     fmt::print(
-        "| Memory | Frame | Channel | MPI_Send of one buffer | Share | MPI_Send of as many buffers "
-        "| Share |\n");
-    fmt::print("|---|---|---|---|---|---|---|\n");
+        "| Memory | Frame | Channel | MPI_Send of as many buffers | Share | MPI_Send of one buffer "
+        "| Share | With a queue of 1 |\n");
+    fmt::print("|---|---|---|---|---|---|---|---|\n");
   }
   const auto print_rows = [&](const char* memory, const Location& location) {
     for (const int mib : sizes_mib) print_row(world, memory, location, mib);

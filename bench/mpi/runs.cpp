@@ -74,7 +74,8 @@ void run_bare(const Cluster& world, const Traffic& traffic, std::size_t sources,
   verify(frames.front(), stream);
 }
 
-std::size_t run_channel(const Cluster& world, const Traffic& traffic, Rates& rates) {
+std::size_t run_channel(const Cluster& world, const Traffic& traffic, std::size_t queue_frames,
+                        Rates& rates) {
   const Stream stream(traffic.location.device);
   if (world.rank() == 1) {
     Receiver receiver("bench", traffic.location, {.cluster = world});
@@ -82,8 +83,9 @@ std::size_t run_channel(const Cluster& world, const Traffic& traffic, Rates& rat
     verify(receiver.receive().value().bytes(), stream);
     return world.all_gather(std::size_t{0}).front();
   }
-  Sender sender("bench", traffic.location,
-                {.max_frame_bytes = traffic.frame_bytes, .cluster = world});
+  Sender sender(
+      "bench", traffic.location,
+      {.max_frame_bytes = traffic.frame_bytes, .queue_frames = queue_frames, .cluster = world});
   sender.wait_for_receivers(1);
   // Like the bare run's buffer, a slot is written once.
   std::vector<bool> written(ChannelLimits::kSlots);

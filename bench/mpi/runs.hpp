@@ -22,8 +22,9 @@ using Rates = std::vector<double>;
 /// pinned memory before, and from it after.
 void run_bare(const Cluster& world, const Traffic& traffic, std::size_t sources, Rates& rates);
 
-/// A channel with the default options. It is open only during the call, so that its thread takes
+/// A channel with a queue of that length. It is open only during the call, so that its thread takes
 /// nothing from the other run. Gives the number of slots that its frames came from.
-std::size_t run_channel(const Cluster& world, const Traffic& traffic, Rates& rates);
+std::size_t run_channel(const Cluster& world, const Traffic& traffic, std::size_t queue_frames,
+                        Rates& rates);
 
 }  // namespace cistern::bench

@@ -50,6 +50,7 @@ struct Control {
   Entry& entry(std::uint64_t sequence) { return ring[sequence % ring.size()]; }
 
   alignas(kApart) std::atomic<State> state;
+  std::atomic<std::uint32_t> slots;  ///< How many the sender has made.
   Bell sender_bell;
   alignas(kApart) std::atomic<std::uint64_t> oldest;  ///< Earlier frames can no longer be claimed.
   std::array<Seat, ChannelLimits::kReceivers> seats;

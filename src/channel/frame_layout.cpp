@@ -13,6 +13,10 @@ std::string in_words(const ElementType& type) {
   return "records of " + std::to_string(type.size_bytes()) + " bytes";
 }
 
+std::size_t alignment_of(DType dtype) {
+  return size_bytes(dtype) / (dtype == DType::Complex64 || dtype == DType::Complex128 ? 2 : 1);
+}
+
 }  // namespace
 
 FrameLayout& FrameLayout::add(std::string_view name, const ElementType& type, const Shape& shape) {
@@ -24,6 +28,10 @@ FrameLayout& FrameLayout::add(std::string_view name, const ElementType& type, co
   if (name.empty()) throw InvalidArgument("frame layout: an array needs a name");
   if (find(name) != nullptr) {
     throw InvalidArgument("frame layout: two arrays are named '", name, "'");
+  }
+  if (type.dtype() && offset_bytes % alignment_of(*type.dtype()) != 0) {
+    throw InvalidArgument("frame layout: array '", name, "' of ", in_words(type), " is at byte ",
+                          offset_bytes, "; use a multiple of ", alignment_of(*type.dtype()));
   }
   const std::size_t end = detail::checked_bytes(
       detail::multiply_add(shape.span(), type.size_bytes(), offset_bytes, "frame layout"), 1);

@@ -1,6 +1,7 @@
 #include "channel/membership.hpp"
 
 #include <cstring>
+#include <random>
 #include <system_error>
 
 #include "channel/wait.hpp"
@@ -67,12 +68,15 @@ void Membership::join(const ChannelName& name, std::optional<Terms> terms) {
   lifeline_.emplace(page().lifelines[index_]);
   while (incarnation_ == 0) incarnation_ = ++page().last_incarnation;
   place().incarnation = incarnation_;
+  ++page().arrivals;
   page().places[RosterPage::kSender].bell.ring();
 }
 
 void Membership::agree_on_version() {
   if (!roster_->in_use()) {
     std::memset(static_cast<void*>(&page()), 0, sizeof(RosterPage));
+    std::random_device entropy;
+    page().key = std::uint64_t{entropy()} << 32 | entropy();
     page().version = kProtocolVersion;
     page().magic = RosterPage::kMagic;
   } else if (page().magic != RosterPage::kMagic || page().version != kProtocolVersion) {

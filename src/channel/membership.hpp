@@ -18,6 +18,7 @@ class Membership {
 
   const ChannelName& name() const { return roster_->name(); }
   RosterPage& page() const { return roster_->page(); }
+  std::shared_ptr<const RosterPage> share_page() const { return roster_->share_page(); }
   std::size_t index() const { return index_; }
   RosterPage::Place& place() const { return page().places[index_]; }
   Incarnation incarnation() const { return incarnation_; }

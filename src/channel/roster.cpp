@@ -9,7 +9,7 @@ static_assert(sizeof(RosterPage) <= Roster::kFileBytes && ChannelLimits::kHeldFr
 Roster::Roster(ChannelName name, os::MeetingFile file)
     : name_(std::move(name)),
       file_(std::move(file)),
-      mapping_(kFileBytes, os::PageKind::Normal, file_.handle()) {}
+      mapping_(std::make_shared<os::Mapping>(kFileBytes, os::PageKind::Normal, file_.handle())) {}
 
 std::optional<Roster> Roster::existing(const ChannelName& name) {
   std::optional<os::MeetingFile> file = os::MeetingFile::existing(name.roster());

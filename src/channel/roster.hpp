@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <memory>
 #include <optional>
 
 #include "channel/control.hpp"
@@ -49,7 +50,9 @@ struct RosterPage {
   std::atomic<std::uint32_t> version;
   std::array<std::atomic<std::uint32_t>, kPlaces> lifelines;
 
+  std::atomic<std::uint64_t> key;  ///< Random, so that two ranks can tell that they share the file.
   std::atomic<Incarnation> last_incarnation;
+  std::atomic<std::uint32_t> arrivals;  ///< Changes after a place has been taken.
   std::array<Place, kPlaces> places;
   alignas(Control::kApart) Figures figures;
 
@@ -75,7 +78,8 @@ class Roster {
 
   const ChannelName& name() const { return name_; }
   os::MeetingFile& file() { return file_; }
-  RosterPage& page() const { return *static_cast<RosterPage*>(mapping_.data()); }
+  RosterPage& page() const { return *static_cast<RosterPage*>(mapping_->data()); }
+  std::shared_ptr<const RosterPage> share_page() const { return {mapping_, &page()}; }
 
   /// Whether the place has an owner. Unlike its lifeline, this sees through a file that a restart
   /// of the machine has left. It does not know of this roster's own mark.
@@ -91,7 +95,7 @@ class Roster {
  private:
   ChannelName name_;
   os::MeetingFile file_;
-  os::Mapping mapping_;
+  std::shared_ptr<os::Mapping> mapping_;
 };
 
 }  // namespace cistern::detail

@@ -15,6 +15,7 @@
 #include "core/cpu/worker.hpp"
 #include "core/stream_state.hpp"
 #include "os/machine.hpp"
+#include "os/threads.hpp"
 
 namespace cistern::detail {
 
@@ -72,7 +73,7 @@ class Completions {
   };
 
   Completions() {
-    std::thread([this] { run(); }).detach();
+    os::start_quiet_thread("cistern-events", [this] { run(); }).detach();
   }
 
   /// Never destroyed: static objects may wait for a future at exit. A forked child makes its own.

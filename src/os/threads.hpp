@@ -10,6 +10,9 @@ namespace cistern::os {
 /// A thread that takes none of the program's signals. Throws `std::system_error`.
 std::thread start_quiet_thread(const char* name, std::function<void()> body);
 
+/// Whether the caller is such a thread.
+bool on_quiet_thread();
+
 /// Tells the process that made it from a forked child, which has none of its threads. Asking makes
 /// no system call.
 class Origin {

@@ -27,6 +27,7 @@ std::uint64_t Intake::leave(Link& link) {
 std::uint64_t Intake::pop() {
   const std::lock_guard lock(mutex_);
   const std::uint64_t dropped = leave(*links_.front());
+  retired_.push_back(std::move(links_.front()));
   links_.pop_front();
   --count_;
   front_gone_ = false;
@@ -41,7 +42,9 @@ void Intake::close() noexcept {
 }
 
 bool Intake::keep_watch() noexcept {
+  std::vector<std::shared_ptr<Link>> retired;  // They end after the lock.
   const std::lock_guard lock(mutex_);
+  retired.swap(retired_);
   try {
     if (mail_.load() != membership_->place().mail) collect();
   } catch (const std::exception&) {

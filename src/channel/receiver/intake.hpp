@@ -3,6 +3,7 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "channel/receiver/link.hpp"
 
@@ -21,6 +22,7 @@ class Intake {
   std::shared_ptr<Link> front();
 
   /// Leaves the front link's queue. Gives the number of frames dropped since the last one taken.
+  /// Unmapping large slots takes long, so that is left to `keep_watch`.
   std::uint64_t pop();
 
   /// Leaves every queue.
@@ -45,6 +47,7 @@ class Intake {
   std::mutex mutex_;
   std::deque<HandleSocket> callers_;  // They have yet to send a welcome.
   std::deque<std::shared_ptr<Link>> links_;
+  std::vector<std::shared_ptr<Link>> retired_;
   std::exception_ptr fault_;
   bool front_gone_ = false;
 };

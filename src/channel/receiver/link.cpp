@@ -78,7 +78,9 @@ void Link::collect() {
 }
 
 const Link::MappedSlot* Link::map(std::size_t index, const Location& wanted) {
-  if (index >= ChannelLimits::kSlots) throw FormatError("a frame is in slot ", index);
+  if (index >= std::min<std::size_t>(control().slots, ChannelLimits::kSlots)) {
+    throw FormatError("a frame is in slot ", index);
+  }
   collect();
   std::unique_lock lock(mutex_);
   if (index >= offers_.size()) return nullptr;

@@ -3,7 +3,7 @@
 namespace cistern::detail {
 namespace {
 
-/// A sender that takes longer is stopped, and so publishes nothing that could be missed.
+/// A sender that takes longer is stopped, and admits the receiver before its next frame.
 constexpr std::chrono::seconds kPatienceForAdmission{1};
 
 }  // namespace
@@ -54,6 +54,18 @@ void ReceiverState::await_admission() const {
 }
 
 ChannelResult<Frame> ReceiverState::receive(ChannelTimeout timeout, const StreamRef* stream) {
+  if (!watcher_->polled()) return await_frame(timeout, stream);
+  try {
+    Result result = await_frame(timeout, stream);
+    update_flag();
+    return result;
+  } catch (...) {
+    update_flag();
+    throw;
+  }
+}
+
+ChannelResult<Frame> ReceiverState::await_frame(ChannelTimeout timeout, const StreamRef* stream) {
   if (hands_->all_held()) {
     throw InvalidState("receive: this receiver of ", membership_->name().label(), " holds ",
                        hands_->size(),
@@ -64,7 +76,6 @@ ChannelResult<Frame> ReceiverState::receive(ChannelTimeout timeout, const Stream
       waiter_.until([&] { return take(result, stream); }, [this] { return hands_->alarm().bell(); },
                     timeout, [this] { return !link_ || link_->queue().has_frame(); });
   if (waited == ChannelStatus::Cancelled) result = waited;
-  if (watcher_->polled()) update_flag();
   return result;
 }
 

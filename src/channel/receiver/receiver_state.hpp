@@ -44,6 +44,7 @@ class ReceiverState {
   };
 
   void await_admission() const;
+  Result await_frame(ChannelTimeout timeout, const StreamRef* stream);
   bool has_news();
   void update_flag();
 

@@ -45,10 +45,10 @@ bool ReceiverState::adopt_link() {
 }
 
 void ReceiverState::drop_link() {
-  dropped_.add(intake_.pop());
   hands_->alarm().move_to(roster_bell());
   hands_->forget();
   link_ = nullptr;
+  dropped_.add(intake_.pop());
 }
 
 bool ReceiverState::take_local(HeldFrame& hand, Result& result, const StreamRef* stream) {

@@ -18,7 +18,8 @@ struct Sink {
   std::optional<Stream> stream;  ///< If the pool is a GPU's.
   LagPolicy lag = LagPolicy::HoldSender;
   std::shared_ptr<Tray> tray;  ///< Null after its end.
-  bool answered = false;       ///< By some sender.
+  std::uint64_t roster_key = 0;
+  bool answered = false;  ///< By some sender.
 };
 
 /// Receives the frames of one sender into a receiver's pool.

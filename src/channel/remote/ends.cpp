@@ -1,5 +1,6 @@
 #include "channel/remote.hpp"
 #include "channel/remote/hub.hpp"
+#include "channel/roster.hpp"
 #include "channel/wait.hpp"
 
 namespace cistern::detail {
@@ -12,6 +13,13 @@ constexpr std::chrono::seconds kPatienceForRank{2};
 
 bool has_other_hosts(const std::optional<Cluster>& cluster) {
   return cluster && cluster->local_size() < cluster->size();
+}
+
+/// The caller has joined the channel.
+std::uint64_t roster_key(std::string_view name) {
+  const ChannelName channel(name);
+  if (const std::optional<Roster> roster = Roster::existing(channel)) return roster->page().key;
+  throw IoError(channel.label(), ": ", channel.roster().string(), " has been removed");
 }
 
 /// An end that closes after its hub has been told why already, and has nothing left there.
@@ -32,7 +40,7 @@ class HubInlet final : public Inlet {
         tray_(std::make_shared<remote::Tray>(std::move(wake))),
         sink_(std::make_shared<remote::Sink>(remote::Sink{std::string(name), pool.share(),
                                                           staging_stream(pool.location()),
-                                                          options.lag, tray_})) {
+                                                          options.lag, tray_, roster_key(name)})) {
     hub_.run([&] { end_ = hub_.inlets().open(sink_, options.allow_copy); });
     // So that it gets what a sender that is known of publishes from now on.
     run_while_hub_lives(hub_, [this, deadline = deadline_in(kPatienceForRank)] {
@@ -106,7 +114,7 @@ std::unique_ptr<Outlet> open_outlet(std::string_view name, const Location& locat
                                     const SenderOptions& options,
                                     std::function<void(std::exception_ptr)> fail) {
   if (!has_other_hosts(options.cluster)) return nullptr;
-  remote::Source source = {std::string(name), location, options, std::move(fail)};
+  remote::Source source = {std::string(name), location, options, std::move(fail), roster_key(name)};
   source.options.cluster.reset();
   auto outlet = std::make_unique<HubOutlet>(*options.cluster, std::move(source));
   outlet->open();

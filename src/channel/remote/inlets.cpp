@@ -5,7 +5,7 @@
 namespace cistern::detail::remote {
 
 std::uint64_t Inlets::open(std::shared_ptr<Sink> sink, bool allow_copy) {
-  Message wish = {.kind = Kind::Subscribe, .end = ++opened_};
+  Message wish = {.kind = Kind::Subscribe, .end = ++opened_, .count = sink->roster_key};
   if (sink->lag == LagPolicy::DropOldest) wish.wishes |= Message::kDropOldest;
   if (sink->stream) wish.wishes |= Message::kStaged;
   if (!allow_copy) wish.wishes |= Message::kNoCopy;
@@ -45,8 +45,9 @@ void Inlets::handle(const Mail& mail) {
 void Inlets::answer(const std::shared_ptr<Sink>& sink, const Mail& mail) {
   sink->answered = true;
   if (mail.message.kind == Kind::Refuse) {
-    return sink->tray->report(
-        Ending{mail.message.verdict, mail.text()}.error(sink->name, mail.rank));
+    const Ending ending = {mail.message.verdict, mail.text()};
+    if (const auto error = ending.error(sink->name, mail.rank)) sink->tray->report(error);
+    return;
   }
   try {
     links_.try_emplace({mail.rank, mail.message.link}, wire_, staging_, sink, mail);

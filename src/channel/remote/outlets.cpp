@@ -86,6 +86,10 @@ void Outlets::unsubscribe(const Mail& mail) {
 
 void Outlets::admit(Entry& sender, const Subscriber& subscriber) {
   if (!sender.source.admits || subscriber.name != sender.source.name) return;
+  // Containers on one machine count as hosts, but may share the runtime folder and meet there.
+  if (subscriber.wish.count == sender.source.roster_key) {
+    return wire_.send(subscriber.rank, {.kind = Kind::Refuse, .end = subscriber.wish.end});
+  }
   try {
     sender.links.emplace_back(wire_, staging_, sender.source, subscriber, next_link_number());
   } catch (const std::exception&) {

@@ -17,6 +17,7 @@ struct Source {
   Location location;
   SenderOptions options;  ///< With no cluster, which must be able to end.
   std::function<void(std::exception_ptr)> fail;
+  std::uint64_t roster_key = 0;
   bool admits = false;  ///< Whether a `Receiver` may be made.
 };
 

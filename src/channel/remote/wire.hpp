@@ -21,9 +21,10 @@ namespace cistern::detail::remote {
 
 enum class Kind : std::uint8_t {
   // These three, and the layout of a message, are the same in every version of the protocol.
-  Subscribe,    ///< To all: receiver `end` wants the name in the tail.
+  Subscribe,    ///< To all: receiver `end` wants the name in the tail; its roster's key is `count`.
   Unsubscribe,  ///< To all.
-  Refuse,       ///< To receiver `end`: `verdict`, with the reason in the tail.
+  Refuse,       ///< To receiver `end`: `verdict`, with the reason in the tail, or `Ended` if
+                ///< it is served through the roster.
 
   Claim,    ///< To all: sender `end` takes the name in the tail, at time `count`.
   Release,  ///< To all.

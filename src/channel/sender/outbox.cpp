@@ -37,7 +37,7 @@ void Outbox::add_slot(Buffer<std::byte> bytes) {
   const auto index = static_cast<std::uint32_t>(slots());
   slots_.at(index) = std::make_unique<Slot>(*this, index, std::move(bytes), control_.notes[index]);
   const std::lock_guard lock(mutex_);
-  ++slot_count_;
+  control_.slots = static_cast<std::uint32_t>(++slot_count_);
   queue_.free_slot(index);
 }
 
@@ -48,12 +48,12 @@ void Outbox::require_open(const char* operation) const {
 Outbox::Lent Outbox::lend(bool may_grow) {
   const std::lock_guard lock(mutex_);
   require_open("loan");
-  if (fault_) std::rethrow_exception(std::exchange(fault_, nullptr));
+  throw_fault();
   if (loans_ == depth_) {
     throw InvalidState("loan: ", name_.label(), " has ", loans_,
                        " loans out, which fills its queue; ", "publish one, or raise queue_frames");
   }
-  if (!queue_.has_room(reserved_)) return {};
+  if (held_back_ || !queue_.has_room(reserved_)) return {};
   std::optional<std::uint32_t> index = queue_.take_slot();
   if (!index && !may_grow) index = queue_.take_slot_by_dropping();
   if (!index) return {.needs_slot = may_grow};
@@ -64,7 +64,7 @@ Outbox::Lent Outbox::lend(bool may_grow) {
 
 Slot* Outbox::lend_at_once() {
   const std::lock_guard lock(mutex_);
-  if (closed_ || fault_ || !queue_.has_room(reserved_)) return nullptr;
+  if (closed_ || fault_ || held_back_ || !queue_.has_room(reserved_)) return nullptr;
   const std::optional<std::uint32_t> index = queue_.take_slot();
   if (!index) return nullptr;
   ++loans_;
@@ -161,15 +161,20 @@ void Outbox::close(Control::State state) {
   bell().ring();
 }
 
-void Outbox::keep_fault(std::exception_ptr fault) {
+void Outbox::throw_fault() {
+  if (fault_) std::rethrow_exception(std::exchange(fault_, lasting_fault_));
+}
+
+void Outbox::keep_fault(std::exception_ptr fault, bool lasting) {
   const std::lock_guard lock(mutex_);
+  if (lasting) lasting_fault_ = fault;
   if (!fault_) fault_ = std::move(fault);
   bell().ring();
 }
 
 void Outbox::throw_kept_fault() {
   const std::lock_guard lock(mutex_);
-  if (fault_) std::rethrow_exception(std::exchange(fault_, nullptr));
+  throw_fault();
 }
 
 void Outbox::admit(std::size_t seat, Terms terms) {
@@ -183,6 +188,12 @@ void Outbox::evict(std::size_t seat, bool lost) {
   queue_.evict(seat);
   if (lost) ++receivers_lost_;
   bell().ring_regardless();  // The receiver may have died in the middle of a ring.
+}
+
+void Outbox::hold_back(bool held) {
+  const std::lock_guard lock(mutex_);
+  held_back_ = held;
+  bell().ring();
 }
 
 SenderStats Outbox::stats() {

@@ -37,7 +37,7 @@ class Outbox {
     Slot* slot = nullptr;
     bool needs_slot = false;  ///< Else a receiver holds the sender back.
   };
-  /// Throws a kept fault, once. Unless `may_grow`, it drops frames to free a slot.
+  /// Throws a kept fault. Unless `may_grow`, it drops frames to free a slot.
   Lent lend(bool may_grow);
 
   /// The usual case of `lend`, or else null.
@@ -61,12 +61,14 @@ class Outbox {
   /// Ends the loans, and then the stream.
   void close(Control::State state);
 
-  void keep_fault(std::exception_ptr fault);
+  /// The next call that can throws it: once or, if it is `lasting`, every time.
+  void keep_fault(std::exception_ptr fault, bool lasting = false);
   void throw_kept_fault();
   void require_open(const char* operation) const;
 
   void admit(std::size_t seat, Terms terms);
   void evict(std::size_t seat, bool lost);
+  void hold_back(bool held);
 
   SenderStats stats();
 
@@ -85,6 +87,7 @@ class Outbox {
   // These require the mutex.
   void commit(Slot& slot);
   void take_back(Slot& slot);
+  void throw_fault();
 
   const ChannelName name_;
   const std::size_t depth_;
@@ -105,6 +108,8 @@ class Outbox {
   std::size_t reserved_ = 0;  // Those, and the slots that await streams.
   std::uint64_t receivers_lost_ = 0;
   std::exception_ptr fault_;
+  std::exception_ptr lasting_fault_;
+  bool held_back_ = false;
   std::atomic<bool> closed_ = false;
   bool disowned_ = false;
 };

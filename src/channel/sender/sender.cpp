@@ -108,7 +108,7 @@ void Sender::publish_after(AnyLoan& loan, const StreamRef* stream) {
   if (&slot.outbox != &sender.outbox()) {
     throw InvalidArgument("publish: the loan is another sender's");
   }
-  sender.publisher().publish(slot, stream);
+  sender.publish(slot, stream);
   loan.slot_ = nullptr;
 }
 

@@ -9,6 +9,17 @@ std::size_t first_slots(const Location& location, std::size_t queue_frames) {
   return location == Location::host().with_sharing() ? std::min<std::size_t>(queue_frames, 8) : 1;
 }
 
+/// The name has gone to another host's sender, or MPI has ended.
+bool is_lasting(const std::exception_ptr& fault) {
+  try {
+    std::rethrow_exception(fault);
+  } catch (const InvalidState&) {
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
 }  // namespace
 
 SenderState::SenderState(std::string_view name, const Location& location,
@@ -28,9 +39,11 @@ SenderState::SenderState(std::string_view name, const Location& location,
   }
   usher_.emplace(ChannelName(name), *outbox_, publisher_.timeline(),
                  Usher::Rules{own_slots_, options.allow_copy});
+  roster_ = usher_->roster();
+  admit_arrivals();
   try {
-    outlet_ = open_outlet(name, location, options, [this](std::exception_ptr fault) {
-      outbox_->keep_fault(std::move(fault));
+    outlet_ = open_outlet(name, location, options, [this](const std::exception_ptr& fault) {
+      outbox_->keep_fault(fault, is_lasting(fault));
     });
   } catch (...) {
     close(Control::State::Abandoned);
@@ -66,7 +79,8 @@ ChannelStatus SenderState::wait_for_receivers(std::size_t count, ChannelTimeout 
   const auto attempt = [&] {
     outbox_->throw_kept_fault();
     outbox_->require_open("wait_for_receivers");
-    return outbox_->stats().receivers >= count;
+    // The round of `stats` sees to it that the last to come has been sent its welcome.
+    return outbox_->stats().receivers >= count && stats().receivers >= count;
   };
   return waiter_.until(
       attempt, [this] { return &outbox_->bell(); }, timeout);
@@ -77,6 +91,13 @@ void SenderState::reserve(std::size_t count) {
   if (own_slots_ || !usher_) return;
   while (outbox_->slots() < count) outbox_->add_slot({location_, max_frame_bytes_});
   usher_->make_round();
+}
+
+[[gnu::noinline]] void SenderState::admit_arrivals() {
+  const std::lock_guard lock(mutex_);
+  const std::uint32_t arrivals = roster_->arrivals;
+  if (usher_) usher_->make_round();
+  arrivals_ = arrivals;
 }
 
 void SenderState::cancel() {

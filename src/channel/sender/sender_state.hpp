@@ -21,7 +21,6 @@ class SenderState {
   ~SenderState();
 
   Outbox& outbox() const { return *outbox_; }
-  Publisher& publisher() { return publisher_; }
   const Location& location() const { return location_; }
   std::size_t max_frame_bytes() const { return max_frame_bytes_; }
 
@@ -29,6 +28,12 @@ class SenderState {
   std::pair<Slot*, ChannelStatus> lend(ChannelTimeout timeout) {
     Slot* slot = waiter_.cancelled() ? nullptr : outbox_->lend_at_once();
     return slot != nullptr ? std::pair(slot, ChannelStatus::Ok) : await_slot(timeout);
+  }
+
+  void publish(Slot& slot, const StreamRef* stream) {
+    // After a stop of the process, this thread may run before the usher's has seen who has come.
+    if (roster_->arrivals != arrivals_) admit_arrivals();
+    publisher_.publish(slot, stream);
   }
 
   ChannelStatus wait_for_receivers(std::size_t count, ChannelTimeout timeout);
@@ -39,6 +44,7 @@ class SenderState {
 
  private:
   std::pair<Slot*, ChannelStatus> await_slot(ChannelTimeout timeout);
+  void admit_arrivals();
 
   const Location location_;
   const std::size_t max_frame_bytes_;
@@ -51,6 +57,8 @@ class SenderState {
   std::unique_ptr<Outlet> outlet_;
   std::mutex mutex_;  // For making slots, and for the usher's end.
   std::optional<Usher> usher_;
+  std::shared_ptr<const RosterPage> roster_;
+  std::atomic<std::uint32_t> arrivals_ = 0;  // Those of the roster that have been admitted.
 };
 
 }  // namespace cistern::detail

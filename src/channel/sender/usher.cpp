@@ -51,12 +51,17 @@ bool Usher::make_round() noexcept {
   const std::lock_guard lock(mutex_);
   for (std::size_t seat = 0; seat < seats_.size(); ++seat) update(seat);
   bool complete = true;
+  bool owing = false;
   for (std::size_t seat = 0; seat < seats_.size(); ++seat) {
     const RosterPage::Place& place = membership_.page().places[seat];
     const Incarnation present = membership_.page().occupant(seat);
     if (!seats_[seat].guest && present != 0 && place.leaving == 0) admit(seat, present);
-    if (seats_[seat].guest && !deliver(seat)) complete = false;
+    if (!seats_[seat].guest || deliver(seat)) continue;
+    complete = false;
+    const Guest& guest = *seats_[seat].guest;
+    if (!guest.refused() && guest.terms().lag == LagPolicy::HoldSender) owing = true;
   }
+  if (std::exchange(owing_, owing) != owing) outbox_.hold_back(owing);
   return complete;
 }
 

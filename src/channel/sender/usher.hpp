@@ -25,7 +25,10 @@ class Usher {
   Usher& operator=(const Usher&) = delete;
   ~Usher();
 
-  /// Never waits for a receiver. Whether all of them have all the handles.
+  std::shared_ptr<const RosterPage> roster() const { return membership_.share_page(); }
+
+  /// Never waits for a receiver. Whether all of them have all the handles. If one that may lose
+  /// nothing has not, the outbox lends no slot until a later round.
   bool make_round() noexcept;
 
   /// Blocking. Gives receivers a moment to make room for the last handles.
@@ -50,6 +53,7 @@ class Usher {
   Meter meter_;
   std::mutex mutex_;
   std::array<Seat, ChannelLimits::kReceivers> seats_;
+  bool owing_ = false;
   std::atomic<bool> stopping_ = false;
   std::thread thread_;
 };

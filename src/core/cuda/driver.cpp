@@ -60,6 +60,8 @@ Driver load() {
   find(table.function_set_attribute, "cuFuncSetAttribute");
   find_since(12040, table.function_get_parameter, "cuFuncGetParamInfo");
   find(table.launch_kernel, "cuLaunchKernel");
+  find(table.launch_cooperative, "cuLaunchCooperativeKernel");
+  find(table.resident_blocks, "cuOccupancyMaxActiveBlocksPerMultiprocessor");
   find(table.graph_add_kernel, "cuGraphAddKernelNode");
   find(table.graph_patch_kernel, "cuGraphExecKernelNodeSetParams");
   // The runtime lets go of the driver at exit, when static objects may have yet to free memory.

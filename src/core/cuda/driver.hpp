@@ -36,6 +36,8 @@ struct Driver {
   decltype(&cuFuncSetAttribute) function_set_attribute;
   decltype(&cuFuncGetParamInfo) function_get_parameter;  ///< Null before CUDA 12.4.
   decltype(&cuLaunchKernel) launch_kernel;
+  decltype(&cuLaunchCooperativeKernel) launch_cooperative;
+  decltype(&cuOccupancyMaxActiveBlocksPerMultiprocessor) resident_blocks;
   decltype(&cuGraphAddKernelNode) graph_add_kernel;
   decltype(&cuGraphExecKernelNodeSetParams) graph_patch_kernel;
 };

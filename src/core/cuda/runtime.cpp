@@ -3,10 +3,12 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "cistern/core/error.hpp"
 #include "core/backend.hpp"
 #include "core/cuda/driver.hpp"
+#include "os/threads.hpp"
 
 namespace cistern::detail::cuda {
 namespace {
@@ -45,6 +47,11 @@ DeviceScope::DeviceScope(Device device) {
   driver().context_get_current(&previous_);
   changed_ = previous_ != wanted;
   if (changed_) driver().context_set_current(wanted);
+  // Else a wait on one of the library's threads would break a user's capture in global mode.
+  if (thread_local bool known = false; !std::exchange(known, true) && os::on_quiet_thread()) {
+    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+  }
 }
 
 DeviceScope::~DeviceScope() {

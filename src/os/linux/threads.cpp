@@ -24,12 +24,17 @@ class SignalsBlocked {
   sigset_t before_{};
 };
 
+thread_local bool quiet = false;
+
 }  // namespace
+
+bool on_quiet_thread() { return quiet; }
 
 std::thread start_quiet_thread(const char* name, std::function<void()> body) {
   const SignalsBlocked blocked;
   return std::thread([name, run = std::move(body)] {
     pthread_setname_np(pthread_self(), name);
+    quiet = true;
     run();
   });
 }

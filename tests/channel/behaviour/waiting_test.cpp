@@ -92,6 +92,29 @@ TEST_P(ChannelWaiting, PollTellsOfFramesAndOfTheEnd) {
       });
 }
 
+TEST_P(ChannelWaiting, PollIsQuietWhileAllHandsAreFull) {
+  run(
+      [&](Side& side) {
+        side.meet();
+        Sender sender = side.sender();
+        for (std::uint64_t i = 0; i < 2; ++i) send_words(sender, words_of(i), side.stream);
+      },
+      [&](Side& side) {
+        Receiver receiver = side.receiver({.max_held = 1});
+        const NativeHandle& handle = receiver.poll_handle();
+        side.meet();
+        Frame held = must(receiver.receive(kPatience));
+        int wakes = 0;
+        for (; wakes < 100 && readable(handle, kMoment); ++wakes) {
+          EXPECT_THROW(static_cast<void>(receiver.try_receive()), InvalidState);
+        }
+        EXPECT_LT(wakes, 100);
+        held.release();
+        EXPECT_TRUE(readable(handle, kPatience));
+        expect_words(receiver, 1, side.stream);
+      });
+}
+
 CISTERN_ON_EVERY_DEVICE(ChannelWaiting);
 
 }  // namespace

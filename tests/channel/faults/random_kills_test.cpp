@@ -90,7 +90,9 @@ TEST_F(ProcessesKilledAtRandom, AThousandTimesLeaveNothingTornOrBehind) {
       quiet = receiver.try_receive().status() == ChannelStatus::Timeout ? quiet + 1 : 0;
     }
     // Its slots and queue, the two rosters, a listener and perhaps a caller that never spoke.
-    EXPECT_LE(open_handles(), before.handles + sender.stats().slots + 5);
+    // The receiver's own thread lets go of the last sender's.
+    const std::size_t most = before.handles + sender.stats().slots + 5;
+    EXPECT_TRUE(eventually([&] { return open_handles() <= most; })) << open_handles();
   }
   const Usage after;
   EXPECT_EQ(after.handles, before.handles);

@@ -29,12 +29,50 @@ TEST_F(ProcessesAlive, AStoppedReceiverKeepsItsFramesAlsoOfANewSender) {
   EXPECT_EQ(sender.stats().receivers_lost, 0U);
 }
 
+TEST_F(ProcessesAlive, AStoppedReceiverLosesNothingInMoreSlotsThanItsSocketHolds) {
+  constexpr std::uint64_t kFrames = ChannelLimits::kQueueFrames;
+  Forked child([&] {
+    Receiver receiver(kChannel, cpu);
+    raise(SIGSTOP);
+    for (std::uint64_t i = 0; i < kFrames; ++i)
+      EXPECT_TRUE(whole(must(receiver.receive(kPatience))));
+    EXPECT_EQ(receiver.receive(kPatience).status(), ChannelStatus::Ended);
+  });
+  ASSERT_FALSE(child.next_event());
+  Sender sender(kChannel, cpu, {.max_frame_bytes = 4096, .queue_frames = kFrames});
+  std::uint64_t sequence = 0;
+  while (sequence < kFrames && send_next(sender, sequence, kMoment) == ChannelStatus::Ok) continue;
+  if (sequence == kFrames) sender.end();  // Only where sockets are larger than by default.
+  kill(child.id(), SIGCONT);
+  while (sequence < kFrames) ASSERT_EQ(send_next(sender, sequence, kPatience), ChannelStatus::Ok);
+  sender.end();
+  EXPECT_EQ(child.wait(), 0);
+}
+
+TEST_F(ProcessesAlive, AReceiverThatWasCountedGetsTheFrameOfASenderThatDiesAtOnce) {
+  for (int round = 0; round < 20; ++round) {
+    Forked child([&] {
+      Sender sender(kChannel, cpu, options);
+      sender.reserve(round % 2 == 0 ? 1 : 300);
+      raise(SIGSTOP);
+      sender.wait_for_receivers(1);
+      std::uint64_t sequence = 0;
+      send_next(sender, sequence, kPatience);
+      raise(SIGKILL);
+    });
+    ASSERT_FALSE(child.next_event());
+    kill(child.id(), SIGCONT);
+    Receiver receiver(kChannel, cpu);
+    EXPECT_TRUE(whole(must(receiver.receive(kPatience))));
+    EXPECT_EQ(receiver.receive(kPatience).status(), ChannelStatus::SenderLost);
+  }
+}
+
 TEST_F(ProcessesAlive, AStoppedSenderKeepsItsNameAndTakesInWhoCameMeanwhile) {
   Receiver early(kChannel, cpu);
   Forked child([&] {
     Sender sender(kChannel, cpu, options);
     raise(SIGSTOP);
-    ASSERT_EQ(sender.wait_for_receivers(2, kPatience), ChannelStatus::Ok);
     std::uint64_t sequence = 0;
     send_next(sender, sequence, kPatience);
   });

@@ -38,6 +38,7 @@ struct FaultySender {
 TEST_F(ChannelBadPeer, IndicesAndSizesAreChecked) {
   const std::vector<std::function<void(FrameHeader&)>> faults = {
       [](FrameHeader& header) { header.slot = 5000; },
+      [](FrameHeader& header) { header.slot = 3; },
       [](FrameHeader& header) { header.size_bytes = 1025; },
       [](FrameHeader& header) { header.size_bytes = 255; },
       [](FrameHeader& header) { header.layout_bytes = 60'000; },
@@ -62,7 +63,10 @@ TEST_F(ChannelBadPeer, IndicesAndSizesAreChecked) {
 
 TEST_F(ChannelBadPeer, ASlotThatNeverComesIsAnError) {
   Receiver receiver(kChannel, cpu);
-  FaultySender().publish([](detail::Slot& slot) { slot.header.slot = 3; });
+  FaultySender().publish([](detail::Slot& slot) {
+    slot.outbox.control().slots = 4;
+    slot.header.slot = 3;
+  });
   EXPECT_THAT([&] { return receiver.try_receive(); }, throws<Unavailable>("slot 3"));
 }
 

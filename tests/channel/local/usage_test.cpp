@@ -118,6 +118,8 @@ TEST_F(ChannelUsage, AFrameIsNotReadAsWhatItIsNot) {
   FrameLayout layout;
   layout.add("y", DType::UInt8, {4, 4}).add("uv", DType::UInt16, {2, 2});
   EXPECT_THAT([&] { layout.add("y", DType::UInt8, {1}); }, throws<InvalidArgument>("two arrays"));
+  EXPECT_THAT([&] { layout.add("w", DType::Float32, {1}, 2); },
+              throws<InvalidArgument>("multiple of 4"));
   AnyLoan loan = must(sender.loan(layout));
   EXPECT_THAT([&] { loan.array<float>("y"); }, throws<InvalidArgument>("uint8, not float32"));
   loan.set_metadata(Gain{2});

@@ -69,6 +69,21 @@ TEST_F(ThreeHosts, AllGetTheFramesOfOneSender) {
   EXPECT_EQ(receiver.route().value().copies, rank_ != 3);
 }
 
+TEST_F(ThreeHosts, GetEachFrameOnceIfTheyShareTheRuntimeFolder) {
+  // The cluster knows them as three hosts, as it would containers.
+  const std::string host = std::getenv("CISTERN_HOST_ID");
+  setenv("CISTERN_HOST_ID", "shared", 1);
+  if (rank_ == 0) {
+    send_run(sender_in(cluster_), 3, 0);
+  } else {
+    Receiver receiver = receiver_in(cluster_);
+    expect_run(receiver, 0);
+    EXPECT_EQ(receiver.receive(kMoment).status(), ChannelStatus::Timeout);
+    EXPECT_FALSE(receiver.route().value().copies);
+  }
+  setenv("CISTERN_HOST_ID", host.c_str(), 1);
+}
+
 TEST_F(ThreeHosts, CarryOnWithASenderOnAnotherRank) {
   std::optional<Receiver> receiver;
   if (rank_ == 3) receiver = receiver_in(cluster_);
