@@ -25,6 +25,7 @@ add_subdirectory(src)
 include(cmake/install.cmake)
 
 if(CISTERN_BUILD_CLI OR CISTERN_BUILD_EXAMPLES)
+  add_subdirectory(examples/dg_advection)
   add_subdirectory(examples/lidar_simulator)
 endif()
 if(CISTERN_BUILD_CLI)

@@ -32,6 +32,8 @@ add_executable(
   interrupt.cpp
   linux/child.cpp
   main.cpp
+  okl/arguments.cpp
+  okl/translate.cpp
   pacer.cpp
   voxelize/arguments.cpp
   voxelize/files.cpp

@@ -1,10 +1,12 @@
 #include <exception>
 #include <new>
+#include <sstream>
 
 #include "channel/arguments.hpp"
 #include "command_line.hpp"
 #include "console.hpp"
 #include "doctor/arguments.hpp"
+#include "okl/arguments.hpp"
 #include "voxelize/arguments.hpp"
 
 namespace {
@@ -27,11 +29,16 @@ int main(int argc, char** argv) {
     app.set_version_flag("--version", "cistern " CISTERN_VERSION);
     voxelize::add_command(app);
     channel::add_commands(app);
+    okl::add_command(app);
     doctor::add_command(app);
     dispatch(app, argc, argv);
     return 0;
   } catch (const UsageError& error) {
     return fail(error.what(), kUsage);
+  } catch (const cistern::CompileError& error) {
+    std::istringstream lines(std::string("cistern: ") + error.what());
+    for (std::string line; std::getline(lines, line);) print_message(line);
+    return kFailure;
   } catch (const std::bad_alloc&) {
     return fail("out of memory", kFailure);
   } catch (const std::exception& error) {

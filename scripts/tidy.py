@@ -77,6 +77,7 @@ def findings(units: list[Unit]) -> str:
         source = joined.name if len(units) > 1 else first.source
         command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(source)]
         command += ["--", *first.flags[1:], "-iquote", str(first.source.parent)]
+        command += ["-Wno-unknown-warning-option"]  # The flags are GCC's.
         result = subprocess.run(
             command, cwd=first.build, check=False, capture_output=True, text=True
         )

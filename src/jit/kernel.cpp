@@ -35,55 +35,61 @@ std::string Kernel::signature() const {
 }
 
 void Kernel::launch(const Grid& grid, std::span<const Argument> arguments, StreamRef stream) const {
-  const std::vector<detail::Parameter>& parameters = function_->parameters;
-  if (stream.device() != device()) {
-    throw InvalidArgument("launch ", name(), ": the kernel is loaded on ", device(),
-                          ", but the stream belongs to ", stream.device());
-  }
-  if (arguments.size() != parameters.size()) {
-    throw InvalidArgument("launch ", signature(), ": it takes ", parameters.size(),
+  if (arguments.size() != function_->parameters.size()) {
+    throw InvalidArgument("launch ", signature(), ": it takes ", function_->parameters.size(),
                           " arguments, not ", arguments.size());
   }
-  if (const auto refusal = function_->refusal(grid)) {
-    throw InvalidArgument("launch ", name(), ": ", *refusal);
-  }
-
   detail::Launch packed(*this, grid);
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const Argument& given = arguments[i];
-    const detail::Parameter& parameter = parameters[i];
+  packed.take(arguments, stream);
+  packed.queue(arguments, stream);
+}
+
+void detail::Launch::take(std::span<const Argument> offered, StreamRef stream) {
+  const Device device = function->device;
+  if (stream.device() != device) {
+    throw InvalidArgument("launch ", function->name, ": the kernel is loaded on ", device,
+                          ", but the stream belongs to ", stream.device());
+  }
+  for (std::size_t i = 0; i < offered.size(); ++i) {
+    const Argument& given = offered[i];
+    const Parameter& parameter = function->parameters[i];
     const auto refuse = [&](const auto&... why) {
-      throw InvalidArgument("launch ", name(), ", argument ", i + 1, ": ", why...);
+      throw InvalidArgument("launch ", function->name, ", argument ", i + 1, ": ", why...);
     };
-    if (given.offer_ == Offer::Value && parameter.passing == detail::Passing::Value &&
+    if (given.offer_ == Offer::Value && parameter.passing == Passing::Value &&
         is_number(parameter.type)) {
-      if (!convert(given.type_, given.value_.data(), parameter.type, packed.argument(i))) {
+      if (!convert(given.type_, given.value_.data(), parameter.type, argument(i))) {
         refuse(explain_misfit(given.type_, given.value_.data(), parameter.type));
       }
       continue;
     }
     if (const auto refusal = parameter.refusal(given.offer_, given.type_)) refuse(*refusal);
     if (given.offer_ == Offer::Value || given.offer_ == Offer::Appender) {
-      packed.set(i, given.value_.data());
+      set(i, given.value_.data());
       continue;
     }
     const View<const std::byte>& array = given.array_;
-    if (!array.empty() && !array.location().reachable_from(device())) {
-      refuse("it is in ", array.location(), ", which ", device(), " cannot reach; copy it first");
+    if (!array.empty() && !array.location().reachable_from(device)) {
+      refuse("it is in ", array.location(), ", which ", device, " cannot reach; copy it first");
     }
     if (const auto refusal = misalignment(parameter, array.data())) refuse(*refusal);
-    const detail::SpanBytes span = {array.data(), array.size() / given.type_.size_bytes, nullptr};
-    packed.set(i, &span);
+    const SpanBytes span = {array.data(), array.size() / given.type_.size_bytes, nullptr};
+    set(i, &span);
   }
+}
 
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const bool written = arguments[i].offer_ == Offer::Array && parameters[i].writable;
-    const View<const std::byte>& array = arguments[i].array_;
-    written ? detail::writable(array).used_on(stream) : array.used_on(stream);
-    detail::count_use_in_place(array, written, stream);
+void detail::Launch::queue(std::span<const Argument> taken, StreamRef stream) const {
+  if (const auto refusal = function->refusal(grid)) {
+    throw InvalidArgument("launch ", function->name, ": ", *refusal);
   }
-  function_->code.used_on(stream);
-  device().is_cpu() ? queue_on_cpu(packed, stream) : queue_on_cuda(packed, stream);
+  for (std::size_t i = 0; i < taken.size(); ++i) {
+    const bool written = taken[i].offer_ == Offer::Array && function->parameters[i].writable;
+    const View<const std::byte>& array = taken[i].array_;
+    written ? writable(array).used_on(stream) : array.used_on(stream);
+    count_use_in_place(array, written, stream);
+  }
+  function->code.used_on(stream);
+  function->device.is_cpu() ? queue_on_cpu(*this, stream) : queue_on_cuda(*this, stream);
 }
 
 }  // namespace cistern

@@ -22,11 +22,18 @@ struct Launch {
     std::memcpy(argument(index), value, function->parameters[index].size_bytes);
   }
 
+  /// Checks and sets the first parameters, as `Kernel::launch` does.
+  void take(std::span<const Argument> offered, StreamRef stream);
+
+  /// Recordable. Checks the grid, and notes the stream's use of what it has taken.
+  void queue(std::span<const Argument> taken, StreamRef stream) const;
+
   friend bool operator==(const Launch&, const Launch&) = default;
 
   std::shared_ptr<const Function> function;
   Grid grid;
   std::vector<std::byte> arguments;
+  bool cooperative = false;  ///< All blocks run at once, so they may wait for each other.
 };
 
 /// Why the array at `data` is out of line for the parameter, if it is.
@@ -34,6 +41,10 @@ std::optional<std::string> misalignment(const Parameter& parameter, const void* 
 
 /// Recordable. Counts a transfer if a kernel on a GPU uses `array` in the host's memory.
 void count_use_in_place(View<const std::byte> array, bool written, StreamRef stream);
+
+/// How many blocks of that size a kernel's GPU can run at once.
+std::size_t resident_blocks(const Kernel& kernel, std::uint32_t threads,
+                            std::uint32_t shared_bytes);
 
 /// Recordable. The caller notes the stream's use of the code and the arrays.
 void queue_on_cpu(const Launch& launch, StreamRef stream);

@@ -4,7 +4,7 @@ cistern_add_test(
   cli
   MODULE cli
   SOURCES channels_test.cpp command.cpp demo_test.cpp doctor_test.cpp failure_test.cpp
-          publish_test.cpp usage_test.cpp voxelize_channel_test.cpp voxelize_test.cpp
+          okl_test.cpp publish_test.cpp usage_test.cpp voxelize_channel_test.cpp voxelize_test.cpp
   LIBRARIES cistern_test_files nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_test PRIVATE CISTERN_HAS_MPI=$<BOOL:${CISTERN_HAS_MPI}>)
 add_library(faulty_loader MODULE faulty_loader.cpp)

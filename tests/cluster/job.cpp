@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "support/sanitized.hpp"
 #include "support/temp_folder.hpp"
 
 namespace cistern::test {
@@ -39,6 +40,7 @@ Outcome run_job(const Job& job) {
   // Jobs that run side by side share no channels, and none of Open MPI's files.
   const TempFolder folder;
   std::string command = "CISTERN_TEST_JOB=1 CISTERN_RUNTIME_DIR='" + folder.path().string() + "' ";
+  command += kWholeLeakTraces;
   command += "mpirun --allow-run-as-root --oversubscribe --bind-to none --timeout 300";
   command += " --mca orte_tmpdir_base '" + folder.path().string() + "'";
   command += " --mca odls_base_sigkill_timeout 0 --mca pml ob1 --mca oob_tcp_if_include lo";
@@ -48,6 +50,10 @@ Outcome run_job(const Job& job) {
   for (const char host : job.hosts) {
     command += std::exchange(separator, " : ");
     command += std::string("-n 1 env CISTERN_HOST_ID=") + host + " '" + job.program + "'";
+    if (!job.arguments.empty()) {
+      command += ' ' + job.arguments;
+      continue;
+    }
     // A rank that fails exits at once, which ends those that wait for it.
     command += " --gtest_fail_fast --gtest_color=no '--gtest_filter=" + job.tests + "'";
   }

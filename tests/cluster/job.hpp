@@ -22,6 +22,7 @@ struct Job {
   std::string tests;  ///< A GoogleTest filter.
   Wire wire = Wire::SharedMemory;
   std::string program = own_program();
+  std::string arguments;  ///< For a program that is no test.
 };
 
 struct Outcome {

@@ -14,6 +14,8 @@ namespace cistern {
 
 namespace detail {
 
+struct Launch;
+
 /// The type of a value, or of an array's elements.
 struct ValueType {
   template <class T>
@@ -69,7 +71,7 @@ class Argument {
   Argument(T value) : type_(detail::ValueType::of<T>()), value_(detail::bytes_of(value)) {}
 
  private:
-  friend class Kernel;
+  friend struct detail::Launch;
 
   detail::Offer offer_ = detail::Offer::Value;
   detail::ValueType type_;

@@ -15,6 +15,7 @@ struct Seniority {
   std::uint64_t time_ns = 0;
   int rank = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr)
   friend auto operator<=>(const Seniority&, const Seniority&) = default;
 };
 

@@ -21,6 +21,11 @@ Kernel adopt_cuda_kernel(Device /*gpu*/, void* /*kernel*/, const ParameterCode* 
   throw_absent();
 }
 
+std::size_t resident_blocks(const Kernel& /*kernel*/, std::uint32_t /*threads*/,
+                            std::uint32_t /*shared_bytes*/) {
+  throw_absent();
+}
+
 void queue_on_cuda(const Launch& /*launch*/, StreamRef /*stream*/) { throw_absent(); }
 
 }  // namespace cistern::detail

@@ -102,10 +102,28 @@ Kernel adopt_cuda_kernel(Device gpu, void* kernel, const ParameterCode* codes,
   return describe(gpu, function, codes, name, {});
 }
 
+std::size_t resident_blocks(const Kernel& kernel, std::uint32_t threads,
+                            std::uint32_t shared_bytes) {
+  const DeviceScope scope(kernel.device());
+  int blocks = 0;
+  check(driver().resident_blocks(&blocks,
+                                 static_cast<CUfunction>(Function::of(kernel)->cuda_function),
+                                 static_cast<int>(threads), shared_bytes),
+        "size a launch");
+  return static_cast<std::size_t>(blocks) * cuda::properties(kernel.device()).multiProcessorCount;
+}
+
 void queue_on_cuda(const Launch& launch, StreamRef stream) {
   const DeviceScope scope(stream.device());
   const cuda::KernelParameters parameters(launch);
   const CUDA_KERNEL_NODE_PARAMS& all = parameters.get();
+  if (launch.cooperative) {
+    return check(
+        driver().launch_cooperative(all.func, all.gridDimX, all.gridDimY, all.gridDimZ,
+                                    all.blockDimX, all.blockDimY, all.blockDimZ, all.sharedMemBytes,
+                                    cuda::native(stream), all.kernelParams),
+        "launch a kernel whose blocks wait for each other");
+  }
   check(driver().launch_kernel(all.func, all.gridDimX, all.gridDimY, all.gridDimZ, all.blockDimX,
                                all.blockDimY, all.blockDimZ, all.sharedMemBytes,
                                cuda::native(stream), all.kernelParams, nullptr),

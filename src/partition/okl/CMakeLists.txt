@@ -1,0 +1,24 @@
+target_sources(
+  cistern
+  PRIVATE barriers.cpp
+          built_ins.cpp
+          cpu_writer.cpp
+          cuda_writer.cpp
+          effects.cpp
+          estimate.cpp
+          lexer.cpp
+          macros.cpp
+          mapping.cpp
+          nests.cpp
+          parse_declarations.cpp
+          parse_expressions.cpp
+          parse_file.cpp
+          parse_loops.cpp
+          parse_statements.cpp
+          parser.cpp
+          preprocessor.cpp
+          products.cpp
+          spelling.cpp
+          stages.cpp
+          translation.cpp
+          writer.cpp)

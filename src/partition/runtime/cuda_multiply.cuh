@@ -1,0 +1,187 @@
+#pragma once
+
+#include "partition/runtime/cuda_team.cuh"
+#include "partition/runtime/matrix.hpp"
+
+namespace cistern::okl {
+
+constexpr int kWarp = 32;
+
+/// The host has sized it for the kernel's most demanding matrix. Barriers part its users.
+template <class T>
+CISTERN_FUNCTION T* scratch() {
+  extern __shared__ __align__(16) unsigned char bytes[];
+  return reinterpret_cast<T*>(bytes);
+}
+
+/// A warp loads 32 elements as one run of memory, turns them in shared memory so that each thread
+/// has one, and stores the results likewise.
+template <bool Add, class Team, class M, class In, class Out>
+CISTERN_FUNCTION void multiply_staged(const Team& team, const M& matrix, In* in, Out* out,
+                                      long count) {
+  using Real = typename M::Real;
+  constexpr int kRows = M::kRows;
+  constexpr int kColumns = M::kColumns;
+  constexpr int kPitch = staged_pitch(kRows, kColumns);
+  constexpr int kRowPitch = shared_row_pitch(kColumns);
+  const unsigned lane = threadIdx.x % kWarp;
+  Real* const tile = scratch<Real>() + (threadIdx.x - lane) * kPitch;
+  Real* const mine = tile + lane * kPitch;
+  Real* const rows = scratch<Real>() + kStridingThreads * kPitch;
+  if constexpr (!M::kWrittenOut) {
+    for (int at = threadIdx.x; at < kRows * kColumns; at += kStridingThreads) {
+      rows[at % kRows * kRowPitch + at / kRows] = matrix.values[at];
+    }
+    __syncthreads();
+  }
+
+  for (long first = team.thread() - lane; first < count; first += team.threads()) {
+    const auto here = unsigned(fewer<long>(count - first, kWarp));
+    In* const from = in + first * kColumns + lane;
+    Out* const to = out + first * kRows + lane;
+    Real x[kColumns];
+#pragma unroll
+    for (int j = 0; j < kColumns; ++j) {
+      x[j] = j * kWarp + lane < here * kColumns ? Real(from[j * kWarp]) : 0;
+    }
+#pragma unroll
+    for (int j = 0; j < kColumns; ++j) {
+      const unsigned at = j * kWarp + lane;
+      tile[at + at / kColumns * (kPitch - kColumns)] = x[j];
+    }
+    __syncwarp();
+#pragma unroll
+    for (int j = 0; j < kColumns; ++j) x[j] = mine[j];
+    if constexpr (M::kWrittenOut) {
+      M::apply(x, [&](int i, Real sum) { mine[i] = sum; });
+    } else {
+#pragma unroll 4
+      for (int i = 0; i < kRows; ++i) mine[i] = M::template dot<1>(rows + i * kRowPitch, x);
+    }
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < kRows; ++i) {
+      const unsigned at = i * kWarp + lane;
+      if (at < here * kRows) put<Add>(to[i * kWarp], tile[at + at / kRows * (kPitch - kRows)]);
+    }
+    __syncwarp();
+  }
+}
+
+/// Adds 16 elements' 4 values times 4 columns of 8 rows. A lane has value `lane % 4` of elements
+/// `lane / 4` and 8 more, that column of row `lane / 4`, and rows `2 * (lane % 4)` and the next.
+CISTERN_FUNCTION void tensor_step(double (&sums)[2][2], double upper, double lower, double factor) {
+#if __CUDA_ARCH__ >= 900
+  asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, "
+      "{%0,%1,%2,%3};"
+      : "+d"(sums[0][0]), "+d"(sums[0][1]), "+d"(sums[1][0]), "+d"(sums[1][1])
+      : "d"(upper), "d"(lower), "d"(factor));
+#elif __CUDA_ARCH__ >= 800
+  for (int half = 0; half < 2; ++half) {
+    asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
+        : "+d"(sums[half][0]), "+d"(sums[half][1])
+        : "d"(half == 0 ? upper : lower), "d"(factor));
+  }
+#else
+  __trap();
+#endif
+}
+
+template <bool Add, class M, class In, class Out>
+__device__ __noinline__ void multiply_apart(M matrix, In* in, Out* out) {
+  multiply_one<Add>(matrix, in, out);
+}
+
+/// Stores a lane's two neighbouring rows, at once if they are aligned for that.
+template <bool Add, int Rows, class Out>
+CISTERN_FUNCTION void put_pair(Out* element, int row, const double (&sums)[2], bool paired) {
+  if (row >= Rows) return;
+  if constexpr (Rows % 2 == 0 && sizeof(Out) == 8 && Out(0.5) != 0) {
+    if (paired) {
+      double2& pair = *(double2*)(element + row);
+      pair = Add ? double2{pair.x + sums[0], pair.y + sums[1]} : double2{sums[0], sums[1]};
+      return;
+    }
+  }
+  put<Add>(element[row], sums[0]);
+  if (row + 1 < Rows) put<Add>(element[row + 1], sums[1]);
+}
+
+/// A warp takes 16 elements straight from memory. The matrix waits in shared memory, in the order
+/// in which the lanes need it.
+template <bool Add, class Team, class M, class In, class Out>
+CISTERN_FUNCTION void multiply_tensor(const Team& team, const M& matrix, In* in, Out* out,
+                                      long count) {
+  constexpr int kRows = M::kRows;
+  constexpr int kColumns = M::kColumns;
+  constexpr int kSteps = (kColumns + 3) / 4;
+  constexpr int kBands = (kRows + 7) / 8;
+  const int lane = threadIdx.x % kWarp;
+  double* const factors = scratch<double>();
+  for (int at = threadIdx.x; at < kBands * kSteps * kWarp; at += kStridingThreads) {
+    const int row = at / (kSteps * kWarp) * 8 + lane / 4;
+    const int column = at / kWarp % kSteps * 4 + lane % 4;
+    factors[at] = row < kRows && column < kColumns ? matrix.values[column * kRows + row] : 0;
+  }
+  __syncthreads();
+
+  const bool paired = std::size_t(out) % 16 == 0;
+  for (long first = team.thread() / kWarp * 16; first < count; first += team.threads() / 2) {
+    const long element = first + lane / 4;
+    double x[2][kSteps];
+    bool finite = true;
+#pragma unroll
+    for (int step = 0; step < kSteps; ++step) {
+      const int column = step * 4 + lane % 4;
+      for (int half = 0; half < 2; ++half) {
+        const bool there = column < kColumns && element + 8 * half < count;
+        x[half][step] = there ? double(in[(element + 8 * half) * kColumns + column]) : 0;
+        finite &= (~__double2hiint(x[half][step]) & 0x7FF0'0000) != 0;
+      }
+    }
+    if constexpr (M::kDropsZeros) {
+      if (!__all_sync(~0U, finite)) {
+        const long one = first + lane;
+        if (lane < 16 && one < count)
+          multiply_apart<Add>(matrix, in + one * kColumns, out + one * kRows);
+        __syncwarp();
+        continue;
+      }
+    }
+    __syncwarp();
+#pragma unroll
+    for (int band = 0; band < kBands; ++band) {
+      double sums[2][2] = {};
+#pragma unroll
+      for (int step = 0; step < kSteps; ++step) {
+        const volatile double& factor = factors[(band * kSteps + step) * kWarp + lane];
+        tensor_step(sums, x[0][step], x[1][step], factor);
+      }
+      for (int half = 0; half < 2; ++half) {
+        if (element + 8 * half >= count) continue;
+        put_pair<Add, kRows>(out + (element + 8 * half) * kRows, band * 8 + lane % 4 * 2,
+                             sums[half], paired);
+      }
+    }
+  }
+}
+
+/// All of the team's threads call it.
+template <bool Add, class Team, class M, class In, class Out>
+CISTERN_FUNCTION void multiply(const Team& team, const M& matrix, In* in, Out* out, long count) {
+  if constexpr (M::kMethod == Method::Plain) {
+    for (long e = team.thread(); e < count; e += team.threads()) {
+      multiply_one<Add>(matrix, in + e * M::kColumns, out + e * M::kRows);
+    }
+  } else {
+    if (count <= 0) return;
+    if constexpr (M::kMethod == Method::Tensor) {
+      multiply_tensor<Add>(team, matrix, in, out, count);
+    } else {
+      multiply_staged<Add>(team, matrix, in, out, count);
+    }
+    __syncthreads();  // The next outer iteration fills the scratch memory anew.
+  }
+}
+
+}  // namespace cistern::okl
