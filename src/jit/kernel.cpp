@@ -8,8 +8,6 @@
 
 namespace cistern {
 
-using detail::Offer;
-
 std::optional<std::string> detail::misalignment(const Parameter& parameter, const void* data) {
   const std::size_t alignment = parameter.type.alignment_bytes;
   if (reinterpret_cast<std::uintptr_t>(data) % alignment == 0) return std::nullopt;

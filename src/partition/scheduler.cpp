@@ -70,7 +70,7 @@ void Scheduler::make_lists(std::span<const std::size_t> elements) {
   const auto partitions = static_cast<unsigned>(elements.size());
   std::vector<unsigned> words;
   for (unsigned p = 0; p < partitions; ++p) {
-    const unsigned seats = sizes[p] == 1 ? 0 : device_.is_cpu() ? 1 : sizes[p];
+    const unsigned seats = sizes[p] == 1 ? 0 : device_.is_cpu() && stage_.barriers ? 1 : sizes[p];
     for (unsigned rank = 0; rank < seats; ++rank) words.insert(words.end(), {p, rank, sizes[p]});
   }
   const std::size_t seat_words = words.size();
@@ -90,6 +90,7 @@ void Scheduler::make_lists(std::span<const std::size_t> elements) {
              .listed = partitions,
              .seat_count = static_cast<unsigned>(seat_words / 3),
              .solo_count = solo_count,
+             .team_blocks = stage_.barriers ? 2U : 1U,
              .threaded = std::reduce(trips.begin(), trips.end(), 1.0 * partitions) * stage_.cost >
                          kWorthThreads};
   listed_blocks_ = listed_.seat_count + solo_count;
@@ -102,17 +103,15 @@ void Scheduler::make_lists(std::span<const std::size_t> elements) {
 std::vector<unsigned> Scheduler::team_sizes(const std::vector<double>& trips) const {
   const double total = std::max(std::reduce(trips.begin(), trips.end()), 1.0);
   const auto workers = static_cast<double>(workers_);
-  const double blocks = stage_.barriers ? workers - 1 : workers * kBlocksPerResident;
-  std::vector<unsigned> sizes;
-  for (const double each : trips) {
-    if (device_.is_cpu()) {
-      const bool large =
-          each / total * workers * kPiecesPerThread > 1 && each * stage_.cost > kWorthThreads;
-      sizes.push_back(large ? 2 : 1);
-    } else {
-      sizes.push_back(from_one_to(std::ceil(each / kStridingThreads), each / total * blocks));
-    }
-  }
+  const bool cpu = device_.is_cpu();
+  const double members = cpu               ? workers * kPiecesPerThread
+                         : stage_.barriers ? workers - 1
+                                           : workers * kBlocksPerResident;
+  std::vector<unsigned> sizes(trips.size());
+  std::ranges::transform(trips, sizes.begin(), [&](double each) {
+    const double useful = cpu ? each * stage_.cost / kWorthThreads : each / kStridingThreads;
+    return from_one_to(std::ceil(useful), each / total * members);
+  });
   return sizes;
 }
 

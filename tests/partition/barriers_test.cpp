@@ -34,7 +34,7 @@ TEST_P(OklBarriers, PartitionsOfAnySizeRotateInASerialLoop) {
       kernel.run(stream());
       for (std::vector<int>& each : expected) {
         for (int step = 0; step < 3; ++step) {
-          std::ranges::rotate(each, each.begin() + std::ssize(each) / 3);
+          std::rotate(each.begin(), each.begin() + std::ssize(each) / 3, each.end());
           std::ranges::reverse(each);
           for (int& value : each) value += step;
         }

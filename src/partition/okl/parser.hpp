@@ -66,12 +66,12 @@ class Parser {
 
   // parse_declarations.cpp
   bool at_type(std::size_t ahead = 0) const;
-  Type type(Attributes& attributes);
+  Type type(Attributes& found);
   Attributes& attributes(Attributes& found);
   Attribute attribute();
-  Variable* declarator(const Type& type, Attributes attributes, Context context);
+  Variable* declarator(const Type& type, Attributes found, Context context);
   void apply(const Attribute& attribute, Variable& variable, Context context);
-  Stmt* declaration(const Type& type, const Attributes& attributes, Context context);
+  Stmt* declaration(const Type& type, const Attributes& found, Context context);
   Stmt* alias(const Type& type);
 
   // parse_file.cpp
@@ -86,17 +86,17 @@ class Parser {
   Body branch();
   Stmt* statement();
   Stmt* simple_statement();
-  Stmt* attributed_statement(Attributes attributes);
+  Stmt* attributed_statement(Attributes found);
   Stmt* control(const Token& word);
   Stmt* jump(const Token& word);
   Stmt* atomic(const Place& place);
   Stmt* multiply(const Place& place);
 
   // parse_loops.cpp
-  Stmt* for_loop(Attributes attributes);
+  Stmt* for_loop(Attributes found);
   Body loop_body(Stmt::Kind kind);
-  void make_parallel(Stmt& loop);
-  void split_into_tiles(Stmt& loop, const Attribute& tile);
+  void make_parallel(Stmt& made);
+  void split_into_tiles(Stmt& tiles, const Attribute& tile);
   static void take_role(Loop& loop, const Attribute& role);
 
   const std::span<const Token> tokens_;

@@ -41,7 +41,7 @@ class Preprocessor {
         throw InvalidArgument("okl: the define '", name, "' needs a plain name and one line");
       }
       const Place place = start_of("<define " + name + ">");
-      macros_.define(lex(name + ' ' + value, place), place);
+      macros_.define(lex((name + ' ').append(value), place), place);
     }
     if (source_.line < 1) throw InvalidArgument("okl: lines count from 1, not ", source_.line);
     const std::string& name = !source_.file.empty() ? source_.file : source_.entry;

@@ -37,20 +37,25 @@ Product choose_for_cuda(const Operator& matrix, const Stage& stage, int capabili
   const bool written = !matrix.values.empty() &&
                        nonzeros(matrix) <= (single ? kMostWrittenFloats : kMostWrittenDoubles);
   if (stage.has_lanes) return {Method::Plain, written};
-  // The least that a block can have, on any GPU of that generation or later.
-  const std::size_t room =
-      (capability >= 80 ? 99 << 10 : 64 << 10) - (stage.shared ? kStaticSharedBytes : 0);
+  // The sizes are the least shared memory that a block can have on such a GPU.
+  const auto room_in = [&](std::size_t kib) {
+    return (kib << 10) - (stage.shared ? kStaticSharedBytes : 0);
+  };
+  const std::size_t room = room_in(capability >= 80 ? 99 : 64);
   const std::size_t staged =
       size_bytes(matrix.dtype) *
       (kStridingThreads * cistern::okl::staged_pitch(matrix.rows, matrix.columns) +
        (written ? 0 : matrix.rows * cistern::okl::shared_row_pitch(matrix.columns)));
   const std::size_t tensor =
-      sizeof(double) * 32 * ((matrix.rows + 7) / 8) * ((matrix.columns + 3) / 4);
+      sizeof(double) *
+      (32 * ((matrix.rows + 7) / 8) * ((matrix.columns + 3) / 4) +
+       kStridingThreads * cistern::okl::tensor_tile_runs(matrix.rows, matrix.columns));
   // Other GPUs have the instructions, but run them no faster than plain ones.
   const bool has_tensor = !single && (capability == 80 || capability == 90 || capability == 100);
-  const bool small = std::max(matrix.rows, matrix.columns) <= 12;
-  if (has_tensor && !small && (!written || staged > room) && tensor <= room &&
-      matrix.columns <= 128) {
+  const int side = std::max(matrix.rows, matrix.columns);
+  const bool few_products =
+      side <= 12 || (written && staged <= room && nonzeros(matrix) <= 12 * side);
+  if (has_tensor && !few_products && tensor <= room_in(163) && matrix.columns <= 128) {
     return {Method::Tensor, false, static_cast<std::uint32_t>(tensor)};
   }
   if (staged <= room) return {Method::Staged, written, static_cast<std::uint32_t>(staged)};

@@ -28,7 +28,9 @@ struct Panels {
   static constexpr int kMostHigh = kVectorRegisters / 4 - 1;
   static constexpr int kCount = (kVectors + kMostHigh - 1) / kMostHigh;
   static constexpr int kHigh = (kVectors + kCount - 1) / kCount;
-  static constexpr int kWide = kHigh < 3 ? 4 : (kVectorRegisters - 1 - kHigh) / kHigh;
+  static constexpr int kWide = kHigh == 1   ? 8
+                               : kHigh == 2 ? kVectorRegisters / 4
+                                            : (kVectorRegisters - 1 - kHigh) / kHigh;
 
   typedef Real Vector __attribute__((vector_size(kLanes * sizeof(Real))));
 
@@ -47,14 +49,32 @@ struct Panels {
     return sum;
   }
 
+  /// A column's share of the elements that come later. The processor's own prefetcher runs only on
+  /// misses, so memory would rest while a panel is worked out.
+  template <int Wide, class In, class Out>
+  [[gnu::always_inline]] static void fetch_ahead(In* in, Out* out, int column) {
+    constexpr int kInBytes = Wide * sizeof(In);
+    constexpr int kOutBytes = (Wide * M::kRows * sizeof(Out) + M::kColumns - 1) / M::kColumns;
+    constexpr int kAheadBytes = 4096;
+    for (int at = 0; at < kInBytes; at += 64) {
+      __builtin_prefetch((const char*)in + kAheadBytes + column * kInBytes + at);
+    }
+    for (int at = 0; at < kOutBytes; at += 64) {
+      __builtin_prefetch((const char*)out + kAheadBytes + column * kOutBytes + at, 1);
+    }
+  }
+
   /// False, with nothing written, if a zero that should have been dropped may have made a NaN.
-  template <int Wide, class In>
-  [[gnu::always_inline]] static bool apply(const Real* matrix, int panel, In* in, Real* out) {
+  /// `out` is `target`, or a buffer for it.
+  template <int Wide, class In, class Out>
+  [[gnu::always_inline]] static bool apply(const Real* matrix, int panel, In* in, Real* out,
+                                           Out* target) {
     const auto row = [&](int high) {
       return fewer((panel * kHigh + high) * kLanes, M::kRows - kLanes);
     };
     Vector sums[Wide][kHigh] = {};
     for (int j = 0; j < M::kColumns; ++j) {
+      if (panel == 0) fetch_ahead<Wide>(in, target, j);
       Vector column[kHigh];
 #pragma GCC unroll 8
       for (int h = 0; h < kHigh; ++h)
@@ -89,11 +109,11 @@ template <bool Add, int Wide, class M, class In, class Out>
   constexpr bool kDirect = !Add && Panels<M>::kCount == 1 && __is_same(Out, Real);
   bool done = true;
   if constexpr (kDirect) {
-    done = Panels<M>::template apply<Wide>(matrix.values, 0, in, out);
+    done = Panels<M>::template apply<Wide>(matrix.values, 0, in, out, out);
   } else {
     Real sums[Wide * M::kRows];
     for (int panel = 0; panel < Panels<M>::kCount && done; ++panel) {
-      done = Panels<M>::template apply<Wide>(matrix.values, panel, in, sums);
+      done = Panels<M>::template apply<Wide>(matrix.values, panel, in, sums, out);
     }
     for (int at = 0; done && at < Wide * M::kRows; ++at) put<Add>(out[at], sums[at]);
   }

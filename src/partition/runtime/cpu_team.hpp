@@ -17,7 +17,8 @@ Share<T> whole(T count) {
   return {0, count};
 }
 
-/// The threads that run the same outer iterations: all of them, or one alone.
+/// The threads that run the same outer iterations: one alone, or all of them. With no barrier to
+/// meet at, a team may also be tasks that run at any time.
 struct Team {
   unsigned rank, size;
   unsigned piece[3], pieces[3];
@@ -60,8 +61,16 @@ void run(const Plan& plan, Task task) {
     const auto rank = unsigned(omp_get_thread_num());
     const auto size = unsigned(omp_get_num_threads());
     if (plan.listed != 0) {
-      for (unsigned i = 0; i < plan.seat_count; ++i) {
-        task(Team{rank, size, {plan.seats[i].iteration}, {plan.listed, 1, 1}});
+      if (plan.team_blocks > 1) {
+        for (unsigned i = 0; i < plan.seat_count; ++i) {
+          task(Team{rank, size, {plan.seats[i].iteration}, {plan.listed, 1, 1}});
+        }
+      } else {
+#pragma omp for schedule(dynamic) nowait
+        for (unsigned i = 0; i < plan.seat_count; ++i) {
+          const Seat seat = plan.seats[i];
+          task(Team{seat.rank, seat.blocks, {seat.iteration}, {plan.listed, 1, 1}});
+        }
       }
 #pragma omp for schedule(dynamic, 1 + plan.solo_count / (64 * size)) nowait
       for (unsigned i = 0; i < plan.solo_count; ++i) {

@@ -92,23 +92,51 @@ __device__ __noinline__ void multiply_apart(M matrix, In* in, Out* out) {
   multiply_one<Add>(matrix, in, out);
 }
 
-/// Stores a lane's two neighbouring rows, at once if they are aligned for that.
-template <bool Add, int Rows, class Out>
-CISTERN_FUNCTION void put_pair(Out* element, int row, const double (&sums)[2], bool paired) {
-  if (row >= Rows) return;
-  if constexpr (Rows % 2 == 0 && sizeof(Out) == 8 && Out(0.5) != 0) {
-    if (paired) {
-      double2& pair = *(double2*)(element + row);
-      pair = Add ? double2{pair.x + sums[0], pair.y + sums[1]} : double2{sums[0], sums[1]};
-      return;
+/// Gives each lane its values of `here` elements, of the 16 at `from`. Whether they are all finite.
+template <int Columns, class In, int Steps>
+CISTERN_FUNCTION bool load_for_tensor(In* from, int here, double* tile, double (&x)[2][Steps]) {
+  constexpr bool kStaged = Columns <= kMostStagedColumns;
+  constexpr int kRuns = tensor_runs(Columns);
+  const int lane = threadIdx.x % kWarp;
+  if constexpr (kStaged) {
+    double values[kRuns];
+#pragma unroll
+    for (int j = 0; j < kRuns; ++j)
+      values[j] = j * kWarp + lane < here * Columns ? double(from[j * kWarp + lane]) : 0;
+#pragma unroll
+    for (int j = 0; j < kRuns; ++j) tile[j * kWarp + lane] = values[j];
+    __syncwarp();
+  }
+  const int first = lane / 4 * Columns + lane % 4;
+  bool finite = true;
+#pragma unroll
+  for (int step = 0; step < Steps; ++step) {
+#pragma unroll
+    for (int half = 0; half < 2; ++half) {
+      const int at = first + 8 * half * Columns + step * 4;
+      const bool there = step * 4 + lane % 4 < Columns && (kStaged || lane / 4 + 8 * half < here);
+      x[half][step] = !there ? 0 : kStaged ? tile[at] : double(from[at]);
+      finite &= (~__double2hiint(x[half][step]) & 0x7FF0'0000) != 0;
     }
   }
-  put<Add>(element[row], sums[0]);
-  if (row + 1 < Rows) put<Add>(element[row + 1], sums[1]);
+  __syncwarp();
+  return finite;
 }
 
-/// A warp takes 16 elements straight from memory. The matrix waits in shared memory, in the order
-/// in which the lanes need it.
+/// Puts a lane's two neighbouring rows of an element into the tile.
+template <int Rows>
+CISTERN_FUNCTION void keep_pair(double* place, int row, const double (&sums)[2]) {
+  if (row >= Rows) return;
+  if constexpr (Rows % 2 == 0) {
+    *reinterpret_cast<double2*>(place) = {sums[0], sums[1]};
+  } else {
+    place[0] = sums[0];
+    if (row + 1 < Rows) place[1] = sums[1];
+  }
+}
+
+/// A warp takes 16 elements, and stores them as one run of memory. The matrix waits in shared
+/// memory, in the order in which the lanes need it.
 template <bool Add, class Team, class M, class In, class Out>
 CISTERN_FUNCTION void multiply_tensor(const Team& team, const M& matrix, In* in, Out* out,
                                       long count) {
@@ -118,6 +146,8 @@ CISTERN_FUNCTION void multiply_tensor(const Team& team, const M& matrix, In* in,
   constexpr int kBands = (kRows + 7) / 8;
   const int lane = threadIdx.x % kWarp;
   double* const factors = scratch<double>();
+  double* const tile =
+      factors + (kBands * kSteps + threadIdx.x / kWarp * tensor_tile_runs(kRows, kColumns)) * kWarp;
   for (int at = threadIdx.x; at < kBands * kSteps * kWarp; at += kStridingThreads) {
     const int row = at / (kSteps * kWarp) * 8 + lane / 4;
     const int column = at / kWarp % kSteps * 4 + lane % 4;
@@ -125,44 +155,38 @@ CISTERN_FUNCTION void multiply_tensor(const Team& team, const M& matrix, In* in,
   }
   __syncthreads();
 
-  const bool paired = std::size_t(out) % 16 == 0;
   for (long first = team.thread() / kWarp * 16; first < count; first += team.threads() / 2) {
-    const long element = first + lane / 4;
+    const int here = fewer<long>(count - first, 16);
+    In* const from = in + first * kColumns;
+    Out* const to = out + first * kRows;
     double x[2][kSteps];
-    bool finite = true;
-#pragma unroll
-    for (int step = 0; step < kSteps; ++step) {
-      const int column = step * 4 + lane % 4;
-      for (int half = 0; half < 2; ++half) {
-        const bool there = column < kColumns && element + 8 * half < count;
-        x[half][step] = there ? double(in[(element + 8 * half) * kColumns + column]) : 0;
-        finite &= (~__double2hiint(x[half][step]) & 0x7FF0'0000) != 0;
-      }
-    }
+    const bool finite = load_for_tensor<kColumns>(from, here, tile, x);
     if constexpr (M::kDropsZeros) {
       if (!__all_sync(~0U, finite)) {
-        const long one = first + lane;
-        if (lane < 16 && one < count)
-          multiply_apart<Add>(matrix, in + one * kColumns, out + one * kRows);
+        if (lane < here) multiply_apart<Add>(matrix, from + lane * kColumns, to + lane * kRows);
         __syncwarp();
         continue;
       }
     }
-    __syncwarp();
+    double* const kept = tile + lane / 4 * kRows + lane % 4 * 2;
 #pragma unroll
     for (int band = 0; band < kBands; ++band) {
       double sums[2][2] = {};
 #pragma unroll
       for (int step = 0; step < kSteps; ++step) {
+        // In registers, the matrix would leave room for too few warps.
         const volatile double& factor = factors[(band * kSteps + step) * kWarp + lane];
         tensor_step(sums, x[0][step], x[1][step], factor);
       }
-      for (int half = 0; half < 2; ++half) {
-        if (element + 8 * half >= count) continue;
-        put_pair<Add, kRows>(out + (element + 8 * half) * kRows, band * 8 + lane % 4 * 2,
-                             sums[half], paired);
-      }
+      for (int half = 0; half < 2; ++half)
+        keep_pair<kRows>(kept + 8 * half * kRows + band * 8, band * 8 + lane % 4 * 2, sums[half]);
     }
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < tensor_runs(kRows); ++i) {
+      if (i * kWarp + lane < here * kRows) put<Add>(to[i * kWarp + lane], tile[i * kWarp + lane]);
+    }
+    __syncwarp();
   }
 }
 

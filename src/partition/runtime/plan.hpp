@@ -14,7 +14,6 @@ struct Seat {
 /// How a launch deals the outer iterations out. The result does not depend on it, only the speed.
 struct Plan {
   /// If `listed` is not 0, these two name that many iterations: those of teams, and the others.
-  /// The CPU has one seat for a team, which is all its threads.
   const Seat* seats;
   const unsigned* solo;
   unsigned* arrivals;  ///< A word for each iteration's barrier. Its lower 31 bits are 0 at rest.
@@ -22,10 +21,12 @@ struct Plan {
   unsigned seat_count;
   unsigned solo_count;
 
-  unsigned team_blocks;  ///< Otherwise, of every iteration. On the CPU, over 1 means all threads.
-  unsigned pieces[3];    ///< On the CPU, the parts into which each outer axis is cut.
-  unsigned threaded;     ///< On the CPU, whether the work is worth waking threads.
-  unsigned lanes[3];     ///< The most inner iterations along each axis, for `@exclusive`.
+  /// Otherwise, the blocks of every team. On the CPU, over 1 means that a team is all the threads,
+  /// and has one seat.
+  unsigned team_blocks;
+  unsigned pieces[3];  ///< On the CPU, the parts into which each outer axis is cut.
+  unsigned threaded;   ///< On the CPU, whether the work is worth waking threads.
+  unsigned lanes[3];   ///< The most inner iterations along each axis, for `@exclusive`.
 };
 
 /// How a matrix is applied.
@@ -47,5 +48,14 @@ constexpr int staged_pitch(int rows, int columns) { return (rows > columns ? row
 
 /// In values. It allows loads of 16 bytes.
 constexpr int shared_row_pitch(int columns) { return (columns + 3) / 4 * 4; }
+
+/// With more, the tensor method reads elements straight from memory, which takes fewer registers.
+constexpr int kMostStagedColumns = 40;
+
+/// The runs of 32 values that 16 elements fill.
+constexpr int tensor_runs(int values) { return (values + 1) / 2; }
+constexpr int tensor_tile_runs(int rows, int columns) {
+  return tensor_runs(columns > rows && columns <= kMostStagedColumns ? columns : rows);
+}
 
 }  // namespace cistern::okl

@@ -13,7 +13,6 @@ namespace {
 
 using detail::remote::Kind;
 using detail::remote::Mail;
-using detail::remote::Message;
 using detail::remote::Verdict;
 
 class BadRank : public testing::Test {
