@@ -22,6 +22,9 @@ struct Launch {
     std::memcpy(argument(index), value, function->parameters[index].size_bytes);
   }
 
+  /// Empty for a value.
+  static View<const std::byte> array_in(const Argument& argument) { return argument.array_; }
+
   /// Checks and sets the first parameters, as `Kernel::launch` does.
   void take(std::span<const Argument> offered, StreamRef stream);
 

@@ -1,6 +1,9 @@
 #include "partition/program.hpp"
 
+#include <algorithm>
+
 #include "jit/value_type.hpp"
+#include "memory/access.hpp"
 
 namespace cistern::detail {
 
@@ -10,6 +13,32 @@ OklProgram::OklProgram(okl::Translation translation, const KernelSource& source,
   for (const okl::Stage& stage : translation_.stages) {
     const Kernel kernel = modules.compile(translation_.unit(stage, source));
     stages_.push_back({kernel, Scheduler(stage, kernel, elements)});
+  }
+  if (!elements.empty()) return;  // The runner allows no overlap at all.
+  const std::vector<okl::Variable*>& declared = translation_.tree->kernel->parameters;
+  const auto in_any = [&](okl::Variables okl::Stage::*set, std::size_t i) {
+    return declared[i]->memory != nullptr &&
+           std::ranges::any_of(translation_.stages, [&](const okl::Stage& stage) {
+             return (stage.*set).contains(declared[i]->memory);
+           });
+  };
+  for (std::size_t i = 0; i < declared.size(); ++i) {
+    for (std::size_t j = 0; j < declared.size(); ++j) {
+      if (i != j && in_any(&okl::Stage::steady, i) && in_any(&okl::Stage::writes, j))
+        apart_.emplace_back(i, j);
+    }
+  }
+}
+
+void OklProgram::require_apart(std::span<const Argument> arguments) const {
+  const std::vector<okl::Variable*>& declared = translation_.tree->kernel->parameters;
+  for (const auto& [steady, written] : apart_) {
+    if (!overlap(Launch::array_in(arguments[steady]), Launch::array_in(arguments[written])))
+      continue;
+    throw InvalidArgument("launch ", name(), ": '", declared[steady]->name,
+                          "' is read outside the innermost loops, so it must not overlap '",
+                          declared[written]->name,
+                          "', which is written; pass a copy, or slices that are apart");
   }
 }
 
@@ -26,6 +55,7 @@ void OklProgram::launch(std::span<const Argument> arguments, StreamRef stream) c
   }
   Launch first(stages_.front().kernel, {});
   first.take(arguments, stream);
+  require_apart(arguments);
   thread_local std::vector<std::optional<std::int64_t>> scalars;
   scalars.assign(wanted.size(), std::nullopt);
   for (std::size_t i = 0; i < wanted.size(); ++i) {

@@ -28,7 +28,10 @@ class OklProgram {
     Scheduler scheduler;
   };
 
+  void require_apart(std::span<const Argument> arguments) const;
+
   const okl::Translation translation_;
+  std::vector<std::pair<std::size_t, std::size_t>> apart_;  // Parameters: one steady, one written.
   std::vector<CompiledStage> stages_;
 };
 

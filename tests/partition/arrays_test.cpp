@@ -62,6 +62,21 @@ TEST_P(RunnerArrays, OneViewOnTheHostMayHoldAllPartitions) {
   EXPECT_EQ(back, values);
 }
 
+TEST_P(RunnerArrays, AreFilledAPartitionAtATimeFromWhatIsBoundThen) {
+  std::vector<double> values = {1, 2, 3};
+  std::vector<std::span<double>> spans = {{values.data(), 1}, {values.data() + 1, 1}};
+  Runner runner(pool(), {{1, 1}});
+  PartitionedKernel kernel = runner.define("k", {Param::input("U").bind(spans)});
+  spans[0] = {values.data() + 2, 1};
+  kernel.copy_to("U", 0, stream());
+  EXPECT_THAT(to_host(runner.view<const double>("U", 0)), ElementsAre(3));
+  EXPECT_THAT([&] { kernel.copy_back("U", stream()); }, throws<InvalidState>("no values"));
+  kernel.copy_to("U", 1, stream());
+  runner.define("other", {Param::input("U").bind(host_view(values).slice(0, 2))})
+      .copy_back("U", stream());
+  EXPECT_THAT(values, ElementsAre(3, 2, 3));
+}
+
 TEST_P(RunnerArrays, OfTheFourTypesAreConverted) {
   Partitions<double> reals = {{0.1, -3e38}, {7}};
   Partitions<std::int64_t> longs = {{1, -2}, {INT32_MAX}};

@@ -84,6 +84,34 @@ TEST_P(OklLanguage, MacrosConditionsAndIncludesWorkInAFileAsWindowsSavesIt) {
   EXPECT_EQ(to_host(out).front(), 143 + 16 * 8 + 1000);
 }
 
+TEST_P(OklLanguage, AHelpersVariablesAreEachIterationsOwn) {
+  const OklKernel kernel = compile({R"(
+    double mixed(double x, int m) { double t[2]; t[m] = x; t[1 - m] = 2 * x; return t[m] + t[1 - m]; }
+    void add(int* total) { @atomic *total += 2; }
+    double half(double x) { return x / 2; }
+    struct Point { double x[3]; };
+    @kernel void k(const int n, const double* a, double* b) {
+      for (int only = 0; only < 1; ++only; @outer) {
+        const int2 at = {1, 0};
+        double* second = b + at.x;
+        int step = 0;
+        step = 1;
+        for (int i = 0; i < n; i += step; @inner) b[i] = mixed(a[i], i & 1);
+        for (int i = 0; i < n; ++i; @inner) { int own = 1; add(&own); b[i] += half(own); }
+        for (int i = 0; i < n - n; ++i; @inner) if (i < 64 / (n - 100001)) b[i] = 0;
+        second[0] += 1;
+      }
+    }
+    int half(int x) { return x / 2; })"});
+  std::vector<double> expected = scattered(100'001);
+  const Buffer<double> a = to_device(expected);
+  Buffer<double> b = zeros(a.size());
+  kernel.launch({a.size(), a, b}, stream());
+  for (double& each : expected) each = 3 * each + 1.5;
+  expected[1] += 1;
+  EXPECT_EQ(to_host(b), expected);
+}
+
 TEST_P(OklLanguage, TheCompilersOwnErrorsNameTheUsersLine) {
   ModuleCache modules(device());
   const KernelSource source = {.text =

@@ -125,6 +125,26 @@ TEST_P(OklLoops, OneOuterIterationMayBeLong) {
   EXPECT_EQ(to_host(out), expected);
 }
 
+TEST_P(OklLoops, WhatIsReadAroundThemCannotBeWrittenUnderAnotherName) {
+  const OklKernel kernel = compile({R"(
+    @kernel void k(const double* pivots, const double* a, double* b) {
+      for (int only = 0; only < 1; ++only; @outer)
+        for (int j = 0; j < 2; ++j; @inner) {
+          const double pivot = pivots[2 * j];
+          for (int i = 0; i < 2; ++i; @inner) b[2 * j + i] = a[2 * j + i] / pivot;
+        }
+    })"});
+  Buffer<double> a = to_device<double>({2, 4, 5, 15});
+  const Buffer<double> pivots = to_device<double>({2, 0, 5});
+  EXPECT_THAT(
+      [&] {
+        kernel.launch({a, a, a}, stream());
+      },
+      throws<InvalidArgument>("'pivots' is read outside"));
+  kernel.launch({pivots, a, a}, stream());
+  EXPECT_EQ(to_host(a), (std::vector<double>{1, 2, 1, 3}));
+}
+
 TEST_P(OklLoops, ALaunchIsChecked) {
   const OklKernel kernel =
       compile({"@kernel void k(int n, float* x) { for (int i = 0; i < n; ++i; @tile(4, @outer, "

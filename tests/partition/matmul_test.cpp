@@ -84,8 +84,8 @@ TEST_P(Matmul, TakesMatricesTooLargeForConstantAndSharedMemory) {
 TEST_P(Matmul, WorksBesideSharedAndExclusiveVariables) {
   check(TestMatrix<double>(20, 20), uneven,
         "@shared int s[9]; for (int i = 0; i < 9; ++i; @inner) s[i] = i;\n");
-  check(TestMatrix<double>(6, 4), uneven,
-        "@exclusive int e; for (int i = 0; i < 9; ++i; @inner) e = i;\n");
+  check(TestMatrix<double>(6, 4), {9, 0, 300},
+        "@exclusive int e; const int n = K[part]; for (int i = 0; i < n; ++i; @inner) e = i;\n");
 }
 
 TEST_P(Matmul, AStaticMatrixDropsItsZerosAlsoInPlace) {

@@ -86,6 +86,14 @@ TEST_F(RunnerValidation, RefusesCallsThatContradictEachOther) {
       throws<InvalidArgument>("real_type"));
 }
 
+TEST_F(RunnerValidation, APlainRunnerRefusesNothingAndAnotherOrderInPlace) {
+  runner = Runner(Device::cpu(), {{2}});
+  const std::vector<double> none;
+  expect_refusal({Param::input("U").bind(none)}, "size mismatch: expected 2, got 0");
+  runner.define("k", {Param::input("U").bind(host_view(spare).slice(0, 4))});
+  expect_refusal({Param::input("U").bind(matrix(2, 2)).copy_to()}, "in other memory");
+}
+
 TEST_F(RunnerValidation, HoldsAKernelToItsSignature) {
   PartitionedKernel kernel =
       runner.define("k", {Param::input("U").bind(u).copy_to(), Param::scalar("n").bind(1)});

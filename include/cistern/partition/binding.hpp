@@ -134,12 +134,14 @@ Binding binding_of(Data&& data) {
   using Plain = std::remove_cvref_t<Data>;
   static_assert(OnePiece<Plain> || std::ranges::range<Plain>,
                 "bind a list, a matrix or a view, or a list of those");
-  if constexpr (borrows<Plain>()) {
-    return {[pieces = pieces_of(data)] { return pieces; }, !OnePiece<Plain>};
+  constexpr bool kPerPartition = !OnePiece<Plain>;
+  if constexpr (kPerPartition && std::ranges::borrowed_range<Plain>) {
+    return {[data] { return pieces_of(data); }, true};
+  } else if constexpr (std::is_lvalue_reference_v<Data> && (kPerPartition || !borrows<Plain>())) {
+    return {[&data] { return pieces_of(data); }, kPerPartition};
   } else {
-    static_assert(std::is_lvalue_reference_v<Data>,
-                  "a temporary would be gone before it is copied");
-    return {[&data] { return pieces_of(data); }, !OnePiece<Plain>};
+    static_assert(borrows<Plain>(), "a temporary would be gone before it is copied");
+    return {[pieces = pieces_of(data)] { return pieces; }, kPerPartition};
   }
 }
 

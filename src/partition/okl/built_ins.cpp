@@ -63,7 +63,7 @@ std::optional<Type> built_in_type(std::string_view name) {
   if (among(" float2 float3 float4 double2 double3 double4 int2 int3 int4 ", name)) return type;
   if (among(" int8_t uint8_t ", name)) type.bits = 8;
   if (among(" int16_t uint16_t ", name)) type.bits = 16;
-  if (among(" int32_t uint32_t ", name)) type.bits = 32;
+  if (among(" int32_t uint32_t uint ", name)) type.bits = 32;
   if (among(" int64_t uint64_t size_t ptrdiff_t ", name)) type.bits = 64;
   return type.bits != 0 ? std::optional(type) : std::nullopt;
 }

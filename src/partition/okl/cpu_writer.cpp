@@ -42,7 +42,9 @@ class CpuWriter final : public Writer {
                          : fmt::format("okl::whole({})", trips)));
     const Effects inside = loop.outer ? Effects() : tracer().of(statement.body);
     const bool innermost = !loop.outer && !inside.parallel;
-    if (innermost && !inside.atomic && !inside.prints) line("#pragma omp simd");
+    // Compilers give the lanes of such a loop one copy of some variables that are in memory.
+    if (innermost && !inside.atomic && !inside.prints && !inside.addresses_private)
+      line("#pragma omp simd");
     open(fmt::format("for (auto {0} = {0}_share.begin; {0} < {0}_share.end; ++{0})", trip));
     if (!loop.outer) axes_.push_back(loop.axis);
     if (innermost && stage().exclusive) line("const long okl_lane = " + lane() + ';');
@@ -72,8 +74,10 @@ class CpuWriter final : public Writer {
         fmt::format("[{}]", box ? (*box)[0] * (*box)[1] * (*box)[2] : kMostLanes);
     line("alignas(64) " +
          spelling().declarator(changeable, variable.name + (exclusive ? each_lane : "")) + ';');
-    line(fmt::format("static_assert(sizeof {0} <= 1 << 20, \"{0} takes over 1 MiB of the stack\");",
-                     variable.name));
+    stack_bytes() += " + sizeof " + variable.name;
+    line(fmt::format(
+        "static_assert({} <= okl::kMostStackBytes, \"too much @shared and @exclusive\");",
+        stack_bytes()));
     if (variable.initial == nullptr) return;
     open("");
     line(spelling().declarator(variable, "okl_first") + " = " + spelling().of(*variable.initial) +

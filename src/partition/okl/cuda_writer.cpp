@@ -16,8 +16,8 @@ class CudaWriter final : public Writer {
     const unsigned threads = box                 ? (*box)[0] * (*box)[1] * (*box)[2]
                              : stage().has_lanes ? kMostLanes
                                                  : kStridingThreads;
-    open(fmt::format("CISTERN_KERNEL void __launch_bounds__({}) {}({}const okl::Plan okl_plan)",
-                     threads, name, parameters()));
+    open(fmt::format("CISTERN_KERNEL void __launch_bounds__({}{}) {}({}const okl::Plan okl_plan)",
+                     threads, stage().pairs_blocks ? ", 2" : "", name, parameters()));
     line(fmt::format("const okl::Team<{}> okl_team(okl_plan);", stage().wide));
     if (stage().has_lanes) {
       line(fmt::format("const okl::Lanes okl_lanes({}, {}, {});", lanes(0), lanes(1), lanes(2)));

@@ -10,6 +10,11 @@ namespace {
 
 void add(Variables& all, const Variables& more) { all.insert(more.begin(), more.end()); }
 
+void note_address(const Variables& storage, Effects& effects) {
+  if (std::ranges::count(storage, Storage::Private, &Variable::storage) != 0)
+    effects.addresses_private = true;
+}
+
 }  // namespace
 
 bool Effects::is_visible() const {
@@ -44,6 +49,8 @@ const Effects& Tracer::of_routine(const Routine& routine) {
     effects = of(*routine.body);
   }
   learned_ = caller_learned;
+  for (Variable* each : effects.declared) each->assigned = false;
+  for (Variable* each : routine.parameters) each->assigned = false;
   for (Variable* written : effects.writes) {
     if (written->storage == Storage::Constant)
       refuse(routine.place, "'", routine.name, "' writes to the constant '", written->name, "'");
@@ -119,7 +126,7 @@ Tracer::Operand Tracer::load(const Expr& expr, Effects& effects) {
 Tracer::Operand Tracer::read(const Operand& operand, Effects& effects) {
   if (operand.depth != 0) return operand;
   add(effects.reads, operand.storage);
-  Operand value;
+  Operand value = {.record = operand.record};
   for (const Variable* each : operand.storage) {
     if (!each->pointer) continue;
     value.depth = 1;
@@ -142,14 +149,8 @@ Tracer::Operand Tracer::locate(const Expr& expr, Effects& effects) {
     case Prefix:
     case Postfix: return locate_unary(expr, effects);
     case Index: load(expr[1], effects); return follow(expr[0], effects);
-    case Call: call(expr, effects); return {};
-    case Member: {
-      Operand whole = expr.text[0] == '.' ? locate(expr[0], effects) : follow(expr[0], effects);
-      const auto rank = tree_.member_ranks.find(expr.text.substr(expr.text[0] == '.' ? 1 : 2));
-      whole.depth = rank != tree_.member_ranks.end() ? rank->second : 0;
-      if (whole.depth != 0) add(effects.reads, whole.storage);  // Another struct's may be no array.
-      return whole;
-    }
+    case Call: return call(expr, effects);
+    case Member: return locate_member(expr, effects);
     case Assign: {
       const Operand value = load(expr[1], effects);
       Operand target = locate(expr[0], effects);
@@ -160,10 +161,10 @@ Tracer::Operand Tracer::locate(const Expr& expr, Effects& effects) {
     }
     case Cast: {
       const Operand value = load(expr[0], effects);
-      if (!expr.text.ends_with('*')) return {};
+      if (!expr.text.ends_with('*')) return {.record = expr.type.record};
       if (value.depth == 0 && expr[0].text != "0" && expr[0].text != "nullptr")
         refuse(expr.place, "only a pointer can be cast to a pointer");
-      return {value.storage, 1};
+      return {value.storage, 1, expr.type.record};
     }
     default: break;
   }
@@ -184,6 +185,7 @@ Tracer::Operand Tracer::locate(const Expr& expr, Effects& effects) {
   for (const Operand& part : parts) {
     add(result.storage, part.storage);
     result.depth = std::max(result.depth, part.depth);
+    if (part.record != nullptr) result.record = part.record;
   }
   return result;
 }
@@ -192,7 +194,24 @@ Tracer::Operand Tracer::locate_name(Variable& variable, Effects& effects) {
   effects.named.insert(&variable);
   const auto rank = static_cast<int>(variable.extents.size());
   const bool indirect = variable.reference || (variable.memory != nullptr && rank != 0);
-  return {indirect ? targets_[&variable] : Variables{&variable}, rank};
+  Operand operand = {indirect ? targets_[&variable] : Variables{&variable}, rank,
+                     variable.type.record};
+  if (rank != 0 || variable.reference) note_address(operand.storage, effects);
+  return operand;
+}
+
+Tracer::Operand Tracer::locate_member(const Expr& expr, Effects& effects) {
+  const bool direct = expr.text[0] == '.';
+  const Operand whole = direct ? locate(expr[0], effects) : follow(expr[0], effects);
+  if (whole.record == nullptr) return whole;  // Such as a float4, whose members are numbers.
+  const auto member =
+      std::ranges::find(whole.record->variables, expr.text.substr(direct ? 1 : 2), &Variable::name);
+  if (member == whole.record->variables.end())
+    refuse(expr.place, "'", whole.record->text, "' has no member ", expr.text);
+  const Operand part = {whole.storage, static_cast<int>((*member)->extents.size()),
+                        (*member)->type.record};
+  if (part.depth != 0) note_address(part.storage, effects);
+  return part;
 }
 
 Tracer::Operand Tracer::locate_unary(const Expr& expr, Effects& effects) {
@@ -201,6 +220,7 @@ Tracer::Operand Tracer::locate_unary(const Expr& expr, Effects& effects) {
   if (expr.text == "&") {
     if (std::ranges::any_of(operand.storage, &Variable::pointer))
       refuse(expr.place, "pointers to pointers are not supported");
+    note_address(operand.storage, effects);
     ++operand.depth;
     return operand;
   }
@@ -210,7 +230,8 @@ Tracer::Operand Tracer::locate_unary(const Expr& expr, Effects& effects) {
   return operand;
 }
 
-void Tracer::call(const Expr& expr, Effects& effects) {
+Tracer::Operand Tracer::call(const Expr& expr, Effects& effects) {
+  Operand result;
   std::vector<Operand> places;
   std::vector<Operand> values;
   for (const Expr* argument : expr.parts)
@@ -224,10 +245,13 @@ void Tracer::call(const Expr& expr, Effects& effects) {
     const Effects& inside = of_routine(helper);
     effects.prints = effects.prints || inside.prints;
     effects.atomic = effects.atomic || inside.atomic;
+    effects.addresses_private = effects.addresses_private || inside.addresses_private;
+    if (helper.result.record != nullptr) result.record = helper.result.record;
     for (std::size_t i = 0; i < places.size(); ++i) {
       const Variable& parameter = *helper.parameters[i];
       if (parameter.memory == nullptr) continue;
       const Variables& given = parameter.reference ? places[i].storage : values[i].storage;
+      note_address(given, effects);
       if (inside.reads.contains(parameter.memory)) add(effects.reads, given);
       if (inside.writes.contains(parameter.memory)) add(effects.writes, given);
     }
@@ -235,6 +259,7 @@ void Tracer::call(const Expr& expr, Effects& effects) {
   if (!found)
     refuse(expr.place, "no function '", expr.text, "' with ", places.size(),
            " parameters is defined");
+  return result;
 }
 
 }  // namespace cistern::detail::okl

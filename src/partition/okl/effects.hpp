@@ -29,7 +29,8 @@ struct Effects {
   bool prints = false;
   bool jumps = false;
   bool atomic = false;
-  bool parallel = false;  ///< It has a parallel loop, a `MATMUL` or a barrier.
+  bool addresses_private = false;  ///< It, or a function that it calls, needs a variable in memory.
+  bool parallel = false;           ///< It has a parallel loop, a `MATMUL` or a barrier.
 };
 
 /// Follows the pointers of one kernel and of the functions that it calls, and refuses those that it
@@ -48,6 +49,7 @@ class Tracer {
   struct Operand {
     Variables storage;
     int depth = 0;
+    const Stmt* record = nullptr;  // If that is a struct.
   };
 
   const Effects& of_routine(const Routine& routine);
@@ -61,7 +63,8 @@ class Tracer {
   Operand follow(const Expr& pointer, Effects& effects);
   Operand locate_name(Variable& variable, Effects& effects);
   Operand locate_unary(const Expr& expr, Effects& effects);
-  void call(const Expr& expr, Effects& effects);
+  Operand locate_member(const Expr& expr, Effects& effects);
+  Operand call(const Expr& expr, Effects& effects);
 
   const Tree& tree_;
   std::map<const Variable*, Variables> targets_;               // Of pointers and references.

@@ -59,6 +59,10 @@ Result read_literal(std::string_view text) {
 
 bool is_elements(const Expr& expr) {
   const Expr& bare = expr.ungrouped();
+  if (const Variable* copy = bare.variable) {
+    return !copy->assigned && copy->type.bits >= 32 && copy->initial != nullptr &&
+           copy->initial->kind == Expr::Kind::Index && is_elements(*copy->initial);
+  }
   return bare.kind == Expr::Kind::Index && bare[0].variable != nullptr &&
          bare[0].variable->parameter == 0;
 }

@@ -32,9 +32,8 @@ void give_exclusive_lanes(Stage& stage, const Setting& setting) {
   for (const Nest& nest : stage.nests) {
     if (nest.obstacle == nullptr) continue;
     refuse(nest.obstacle->place,
-           "with @exclusive, an @inner loop holds at most one other, and beside it nothing that "
-           "writes ",
-           "to an array, reads one that they write, or is @exclusive");
+           "with @exclusive, move this into the innermost @inner loop or a nest of its own: ",
+           "a loop holds at most one other, and beside it only reads what they leave alone");
   }
   const std::optional<Box> box = lanes_of(stage, setting.known());
   if (box && volume(*box) > kMostLanes) {

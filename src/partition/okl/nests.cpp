@@ -13,7 +13,7 @@ bool meet(const Variables& some, const Variables& others) {
 
 class NestReader {
  public:
-  NestReader(Stmt& top, Tracer& tracer) : tracer_(tracer) {
+  NestReader(Stmt& top, Variables& steady, Tracer& tracer) : tracer_(tracer), steady_(steady) {
     const Effects all = tracer.of({&top});
     for (const Variable* each : all.declared) {
       if (each->storage != Storage::Private)
@@ -44,7 +44,7 @@ class NestReader {
       refuse(statement.place, "this @inner loop writes what its own bounds read");
     if (std::ranges::any_of(bounds.named, is_exclusive))
       refuse(statement.place, "the bounds of an @inner loop cannot be @exclusive");
-    if (meet(bounds.reads, changing_)) hinder(statement);
+    if (may_change(bounds.reads)) hinder(statement);
 
     nest_.loops.push_back(&loop);
     narrow(statement, inside);
@@ -101,9 +101,16 @@ class NestReader {
   }
 
   void check_between(const Stmt& statement, const Effects& effects) {
-    if (effects.is_visible() || meet(effects.reads, changing_) ||
+    if (effects.is_visible() || may_change(effects.reads) ||
         std::ranges::any_of(effects.named, is_exclusive))
       hinder(statement);
+  }
+
+  /// If not, the launch sees to it that they have no other name.
+  bool may_change(const Variables& reads) {
+    if (meet(reads, changing_)) return true;
+    steady_.insert(reads.begin(), reads.end());
+    return false;
   }
 
   void hinder(const Stmt& statement) {
@@ -129,7 +136,7 @@ class NestReader {
     if (!compares || (*test)[0].ungrouped().variable != loop.index) return;
     const Effects limit = tracer_.of({test->parts[1]});
     if (!limit.writes.empty() || limit.prints || limit.named.contains(loop.index) ||
-        meet(limit.reads, changing_) || meet(limit.reads, inside.writes) ||
+        may_change(limit.reads) || meet(limit.reads, inside.writes) ||
         std::ranges::any_of(limit.named, is_exclusive))
       return;
     // No index is past a NaN, and none before it.
@@ -143,6 +150,7 @@ class NestReader {
   }
 
   Tracer& tracer_;
+  Variables& steady_;
   Variables changing_;
   Nest nest_;
 };
@@ -150,7 +158,7 @@ class NestReader {
 }  // namespace
 
 void add_nest(Stmt& top, Stage& stage, Tracer& tracer) {
-  stage.nests.push_back(NestReader(top, tracer).nest());
+  stage.nests.push_back(NestReader(top, stage.steady, tracer).nest());
 }
 
 }  // namespace cistern::detail::okl

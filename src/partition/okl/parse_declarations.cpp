@@ -111,7 +111,8 @@ Parser::Attribute Parser::attribute() {
 }
 
 Variable* Parser::declarator(const Type& type, Attributes found, Context context) {
-  Variable& variable = tree_.variables.emplace_back(Variable{.type = type});
+  Variable& variable =
+      tree_.variables.emplace_back(Variable{.type = type, .assigned = !type.is_const});
   variable.pointer = accept("*");
   for (attributes(found); variable.pointer && accept("const"); attributes(found))
     variable.fixed_pointer = true;

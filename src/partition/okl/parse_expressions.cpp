@@ -68,6 +68,7 @@ Expr* Parser::cast_to_type() {
   if (accept("*")) {
     cast->text += '*';
     cast->type.bits = 0;
+    accept("const");
   }
   return cast;
 }

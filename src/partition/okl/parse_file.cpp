@@ -48,6 +48,7 @@ void Parser::kernel(std::string_view entry) {
   tree_.kernel_names.push_back(name.text);
   if (name.text == entry) {
     in_kernel_ = true;
+    tree_.helpers_before_kernel = tree_.helpers.size();
     tree_.kernel = routine({"void"}, true);
     in_kernel_ = false;
     return;
@@ -114,19 +115,17 @@ void Parser::record(const Token* tag, bool named_after) {
   while (!accept("}")) {
     Attributes found;
     const Type base = type(found);
-    for (Variable* member : declaration(base, found, Context::Member)->variables) {
-      made->variables.push_back(member);
-      int& rank = tree_.member_ranks[member->name];
-      rank = std::max(rank, static_cast<int>(member->extents.size()));
-    }
+    std::ranges::copy(declaration(base, found, Context::Member)->variables,
+                      std::back_inserter(made->variables));
   }
   tree_.declarations.push_back(made);
   if (tag == nullptr && !named_after) refuse(made->place, "this struct needs a name");
   const Token& name = tag != nullptr ? *tag : new_name();
   made->text = name.text;
-  declare(name, {.type = Type{name.text}});
+  const Type defined = {.text = name.text, .record = made};
+  declare(name, {.type = defined});
   if (tag != nullptr && named_after && !accept(name.text)) {
-    tree_.declarations.push_back(alias({name.text}));
+    tree_.declarations.push_back(alias(defined));
   } else {
     expect(";");
   }

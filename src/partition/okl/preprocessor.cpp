@@ -160,10 +160,11 @@ class Preprocessor {
       std::error_code ignored;
       once_.insert(fs::weakly_canonical(*place.file, ignored));
     } else if (word == "unroll" || word == "nounroll") {
-      // A count that names a variable comes out as 0, and leaves the choice to the compiler.
-      const std::int64_t count = word == "nounroll" ? 1
-                                 : line.size() > 1  ? evaluate(line.subspan(1), place)
-                                                    : 0;
+      // A count that names a variable is left to the compiler.
+      const Tokens spelled = macros_.expand(line.subspan(1));
+      const bool counted =
+          !spelled.empty() && std::ranges::count(spelled, Token::Kind::Name, &Token::kind) == 0;
+      const std::int64_t count = word == "nounroll" ? 1 : counted ? evaluate(spelled, place) : 0;
       result_.push_back(
           {Token::Kind::Unroll, count > 0 && count < 65535 ? std::to_string(count) : "", place});
     } else {

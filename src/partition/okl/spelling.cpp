@@ -65,7 +65,8 @@ std::string Spelling::trips(const Loop& loop) const {
   std::string text = up_to(*loop.limit, loop.inclusive);
   if (loop.most != nullptr) text = fmt::format("okl::fewer({}, {})", text, of(*loop.most));
   if (loop.guard != nullptr)
-    text = fmt::format("okl::fewer({}, {})", text, up_to(*loop.guard, loop.guard_inclusive));
+    text = fmt::format("okl::guarded({}, [&] {{ return {}; }})", text,
+                       up_to(*loop.guard, loop.guard_inclusive));
   return text;
 }
 

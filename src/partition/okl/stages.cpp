@@ -8,19 +8,20 @@ namespace cistern::detail::okl {
 namespace {
 
 /// Every thread works these out for itself, while others are at work.
-void require_quiet(const Effects& effects, const Variables& written, const Place& place,
-                   const char* what) {
+void require_quiet(const Effects& effects, const Variables& written, Variables& steady,
+                   const Place& place, const char* what) {
   if (effects.is_visible() || effects.written_outsider() != nullptr)
     refuse(place, what, " cannot write to anything");
   for (Variable* each : effects.reads) {
+    steady.insert(each);
     if (each->storage == Storage::Global && written.contains(each)) {
       refuse(place, what, " cannot read '", each->name, "', which the kernel writes");
     }
   }
 }
 
-void require_declaration(Stmt& statement, const Variables& written, Tracer& tracer,
-                         const char* where) {
+void require_declaration(Stmt& statement, const Variables& written, Variables& steady,
+                         Tracer& tracer, const char* where) {
   if (statement.kind == Stmt::Kind::Alias) return;
   if (statement.is_loop(false))
     refuse(statement.place, "an @inner loop belongs in the innermost @outer loop");
@@ -32,7 +33,7 @@ void require_declaration(Stmt& statement, const Variables& written, Tracer& trac
     if (each->storage != Storage::Private)
       refuse(each->place, "declare '", each->name, "' in the innermost @outer loop");
   }
-  require_quiet(tracer.of({&statement}), written, statement.place,
+  require_quiet(tracer.of({&statement}), written, steady, statement.place,
                 "a declaration outside the innermost @outer loop");
 }
 
@@ -60,13 +61,14 @@ Stage read_stage(Stmt& root, Tracer& tracer, const Setting& setting) {
     Loop& loop = level->loop;
     stage.outers.push_back(&loop);
     require_quiet(tracer.of({loop.first, loop.limit, loop.step, loop.most}), stage.writes,
-                  level->place, "the bounds of an @outer loop");
+                  stage.steady, level->place, "the bounds of an @outer loop");
     const auto next =
         std::ranges::find_if(level->body, [](const Stmt* each) { return each->is_loop(true); });
     if (next == level->body.end()) break;
     for (Stmt* each : level->body) {
       if (each != *next)
-        require_declaration(*each, stage.writes, tracer, "beside an @outer loop within another");
+        require_declaration(*each, stage.writes, stage.steady, tracer,
+                            "beside an @outer loop within another");
     }
     level = *next;
   }
@@ -98,11 +100,13 @@ std::vector<Stage> find_stages(const Tree& tree, const Setting& setting) {
   const Body& body = *tree.kernel->body;
   const Variables written = tracer.of(body).writes;
   std::vector<Stage> stages;
+  Variables steady;
   for (Stmt* each : body) {
     if (each->is_loop(true)) {
       stages.push_back(read_stage(*each, tracer, setting));
+      stages.back().steady.merge(steady);
     } else if (each->kind != Stmt::Kind::Barrier) {
-      require_declaration(*each, written, tracer, "outside the @outer loops");
+      require_declaration(*each, written, steady, tracer, "outside the @outer loops");
     }
   }
   if (stages.empty())

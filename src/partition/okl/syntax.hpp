@@ -10,6 +10,7 @@
 
 namespace cistern::detail::okl {
 
+struct Stmt;
 struct Variable;
 
 /// What comes before a declarator.
@@ -18,6 +19,7 @@ struct Type {
   bool is_const = false;
   int bits = 0;  ///< Of an integer, or else 0.
   bool is_unsigned = false;
+  const Stmt* record = nullptr;  ///< Of a struct that the text defines.
 };
 
 struct Expr {
@@ -72,7 +74,7 @@ struct Variable {
 
   int parameter = -1;          ///< Its place among a kernel's.
   Variable* memory = nullptr;  ///< Behind a parameter that is a pointer, an array or a reference.
-  bool assigned = false;       ///< After its declaration.
+  bool assigned = false;       ///< After its declaration. Until it is traced, unless it is const.
 };
 
 /// A loop whose iterations are independent.
@@ -104,7 +106,6 @@ struct Loop {
   std::vector<int> idle_axes;  ///< Of a nest's first loop: those along which only lane 0 runs it.
 };
 
-struct Stmt;
 using Body = std::vector<Stmt*>;
 
 struct Stmt {
@@ -163,8 +164,8 @@ struct Tree {
   Body declarations;  ///< Those outside any function.
   std::deque<Routine> helpers;
   std::optional<Routine> kernel;
+  std::size_t helpers_before_kernel = 0;
   std::vector<std::string> kernel_names;
-  std::map<std::string, int> member_ranks;  ///< Of the members that are arrays, in any struct.
 };
 
 }  // namespace cistern::detail::okl

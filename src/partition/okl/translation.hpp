@@ -53,6 +53,7 @@ struct Stage {
   std::vector<Nest> nests;
   std::vector<const Stmt*> products;
   Variables writes;
+  Variables steady;  ///< Read with no barrier around it, as nothing of that name is written then.
   double cost = 0;
   bool shared = false;
   bool exclusive = false;
@@ -68,6 +69,7 @@ struct Stage {
 
   std::string entry;
   std::uint32_t scratch_bytes = 0;
+  bool pairs_blocks = false;  ///< A multiprocessor must have registers for two.
 };
 
 struct Translation {

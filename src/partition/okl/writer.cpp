@@ -11,7 +11,7 @@ std::string Writer::write(std::vector<Stage>& stages) {
   text_ = "namespace cistern::okl::names::user {\n\n";
   write_matrices(stages);
   write_body(tree_.declarations);
-  write_helpers();
+  write_helpers(0, tree_.helpers_before_kernel);
   for (std::size_t i = 0; i < stages.size(); ++i) {
     const std::string name = i == 0 ? kernel().name : fmt::format("okl_stage_{}", i + 1);
     stages[i].entry = "okl::" + name;
@@ -21,6 +21,7 @@ std::string Writer::write(std::vector<Stage>& stages) {
     come_from(kernel().place);
     write_entry(name);
   }
+  write_helpers(tree_.helpers_before_kernel, tree_.helpers.size());
   return text_ +
          "\n}  // namespace cistern::okl::names::user\n\nnamespace okl = "
          "cistern::okl::names::user;\n";
@@ -33,6 +34,9 @@ void Writer::write_matrices(std::vector<Stage>& stages) {
       const Operator& matrix = operator_of(*call, setting_);
       const Product product = choose_product(matrix, each, setting_);
       each.scratch_bytes = std::max(each.scratch_bytes, product.scratch_bytes);
+      // One block alone cannot keep memory busy, and wider elements would spill.
+      each.pairs_blocks =
+          each.pairs_blocks || (product.method == Method::Tensor && matrix.columns <= 64);
       each.cost += matrix.rows * matrix.columns / 4.0;
       if (product.written_out) written_out.insert(&matrix);
     }
@@ -43,8 +47,9 @@ void Writer::write_matrices(std::vector<Stage>& stages) {
   }
 }
 
-void Writer::write_helpers() {
-  for (const Routine& helper : tree_.helpers) {
+void Writer::write_helpers(std::size_t first, std::size_t end) {
+  for (std::size_t i = first; i < end; ++i) {
+    const Routine& helper = tree_.helpers[i];
     std::string list;
     for (const Variable* each : helper.parameters)
       list += (list.empty() ? "" : ", ") + spelling_.of(*each);
@@ -65,16 +70,16 @@ void Writer::line(std::string_view text) {
   if (counted_.file != place_.file || counted_.line != place_.line)
     text_ += line_mark(place_.line, *place_.file);
   counted_ = {place_.file, place_.line % INT32_MAX + 1};
-  text_.append(2 * indent_, ' ').append(text) += '\n';
+  text_.append(2 * (scopes_.size() - 1), ' ').append(text) += '\n';
 }
 
 void Writer::open(std::string_view text) {
   line(std::string(text) + (text.empty() ? "{" : " {"));
-  ++indent_;
+  scopes_.push_back(scopes_.back());
 }
 
 void Writer::close(std::string_view text) {
-  --indent_;
+  scopes_.pop_back();
   line(text);
 }
 
@@ -161,8 +166,8 @@ void Writer::write_plain(const Stmt& statement) {
   }
   write_body(statement.body);
   if (!statement.otherwise.empty()) {
-    close("} else {");
-    ++indent_;
+    scopes_.pop_back();
+    open("} else");
     write_body(statement.otherwise);
   }
   if (statement.kind != Do) return close();

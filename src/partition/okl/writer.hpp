@@ -40,6 +40,9 @@ class Writer {
   Spelling& spelling() { return spelling_; }
   Tracer& tracer() { return tracer_; }
 
+  /// A sum for a backend to add to, which forgets what was added in a scope that has closed.
+  std::string& stack_bytes() { return scopes_.back(); }
+
   /// The kernel's, each with a comma after it.
   std::string parameters() const;
 
@@ -50,7 +53,7 @@ class Writer {
 
  private:
   void write_matrices(std::vector<Stage>& stages);
-  void write_helpers();
+  void write_helpers(std::size_t first, std::size_t end);
   void write_body(const Body& body);
   void write_statement(const Stmt& statement);
   void write_plain(const Stmt& statement);
@@ -64,8 +67,8 @@ class Writer {
   const Stage* stage_ = nullptr;
   std::string text_;
   Place place_;
-  Place counted_;  // What the compiler takes the next line for.
-  std::size_t indent_ = 0;
+  Place counted_;                            // What the compiler takes the next line for.
+  std::vector<std::string> scopes_ = {"0"};  // The `stack_bytes` of each that is open.
 };
 
 std::unique_ptr<Writer> cpu_writer(const Tree& tree, const Setting& setting);

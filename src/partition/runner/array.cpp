@@ -19,14 +19,15 @@ DeviceArray::DeviceArray(Layout layout, Alignment alignment, Pool& pool, StreamR
   const auto address = reinterpret_cast<std::uintptr_t>(storage_.data());
   whole_ = storage_.view().slice(round_up(address, unit) - address, total_bytes);
   ranges_ = {whole_};
+  for (const std::size_t size : layout_.sizes) unfilled_.push_back(size != 0);
+  unfilled_count_ = std::ranges::count(unfilled_, true);
+  if (unfilled_count_ == 0) note_filled();
   fill(detail::writable(whole_), std::byte{0}, stream);
   stream.wait();
 }
 
 DeviceArray::DeviceArray(Layout layout, std::span<const Piece> views)
-    : filled(true),
-      layout_(std::move(layout)),
-      writable_(std::ranges::all_of(views, &Piece::writable)) {
+    : layout_(std::move(layout)), writable_(std::ranges::all_of(views, &Piece::writable)) {
   for (const Piece& view : views) ranges_.push_back(view.values.bytes());
   whole_ = ranges_[0];
   place_parts(layout_, Alignment::None);
@@ -72,6 +73,12 @@ void DeviceArray::upload_offsets(std::size_t partitions, DType int_type, Pool& p
   int_type_ = int_type;
   if (layout_.kind != Layout::Kind::Matrix)
     device_offsets_ = upload_integers(offsets_, int_type, pool, stream);
+}
+
+void DeviceArray::note_filled(std::optional<std::size_t> only) {
+  if (only && filled(only)) return;
+  if (only) unfilled_[*only] = false;
+  if (!only || --unfilled_count_ == 0) unfilled_.clear();
 }
 
 void DeviceArray::move_to(DeviceArray other) {
@@ -146,7 +153,7 @@ void DeviceArray::copy_to(std::span<const Piece> pieces, std::optional<std::size
     pack(host, layout_.dtype, packed + at);
   });
   if (!staged.empty()) copy(staged.view(), range, stream);
-  filled = true;
+  note_filled(only);
 }
 
 void DeviceArray::copy_back(std::span<const Piece> pieces, std::optional<std::size_t> only,

@@ -44,8 +44,11 @@ class DeviceArray {
   void copy_back(std::span<const Piece> pieces, std::optional<std::size_t> only, const Pool& pool,
                  StreamRef stream) const;
 
-  /// Whether anything may have given it values.
-  bool filled = false;
+  /// Whether anything may have given values to that part, or to all.
+  bool filled(std::optional<std::size_t> only = std::nullopt) const {
+    return unfilled_.empty() || (only && !unfilled_[*only]);
+  }
+  void note_filled(std::optional<std::size_t> only = std::nullopt);
 
  private:
   AnyView host_part(std::span<const Piece> pieces, std::size_t index,
@@ -61,6 +64,8 @@ class DeviceArray {
   View<const std::byte> whole_;
   std::vector<View<const std::byte>> ranges_;
   bool writable_ = true;
+  std::vector<bool> unfilled_;  // By part. Empty once none is.
+  std::size_t unfilled_count_ = 0;
   std::vector<std::int64_t> offsets_;
   DType int_type_ = DType::Int64;
   Buffer<std::byte> device_offsets_;

@@ -140,7 +140,12 @@ class Definer {
       const auto start = [](const Piece& piece) { return piece.values.bytes().data(); };
       const bool same_views =
           std::ranges::equal(pieces, known->ranges(), {}, start, &View<const std::byte>::data);
-      if (known->in_place() ? !same_views : goes_in_place(spec, pieces, wanted)) {
+      // A view of plain memory may be meant for copies, as it is when the device is a GPU.
+      const bool of_a_buffer = static_cast<bool>(pieces[0].values.bytes().allocation());
+      if (known->in_place() ? !same_views || !std::ranges::all_of(pieces, in_device_order) ||
+                                  pieces[0].values.type().dtype() != layout.dtype
+                            : (of_a_buffer || !pieces[0].values.location().on_host()) &&
+                                  goes_in_place(spec, pieces, wanted)) {
         throw InvalidArgument(
             "the runner has it in other memory; use another name, or Runner::rebind for views");
       }

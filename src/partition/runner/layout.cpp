@@ -100,6 +100,8 @@ Layout measure(std::span<const Piece> pieces, bool per_partition, Layout::Kind k
     layout.rows = first.extent(0);
   }
   if (kind != Layout::Kind::Partitioned || (elements.size() == 1 && first.rank() == 1)) {
+    if (kind == Layout::Kind::Partitioned && first.size() == 0)
+      check_partition(first, 0, elements[0], 1);
     layout.sizes = {first.size()};
   } else if (pieces.size() == elements.size()) {
     const std::size_t each = values_per_element(pieces, elements);

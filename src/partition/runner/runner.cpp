@@ -100,7 +100,7 @@ View<std::byte> Runner::bytes(std::string_view array, std::size_t partition, DTy
                           name(dtype));
   if (writable && !known.writable())
     throw InvalidArgument("view ", array, ": it is read-only; ask for a const type");
-  known.filled = known.filled || writable;
+  if (writable) known.note_filled(known.layout().part_of(partition));
   return known.part(known.layout().part_of(partition));
 }
 

@@ -83,7 +83,7 @@ void RunnerKernel::check_run(StreamRef stream) {
                 name(), ", array '", spec.name, "'");
     }
     const bool is_read = spec.role == ParamSpec::Role::Input || spec.role == ParamSpec::Role::InOut;
-    if (is_read && !spec.copies_to && !array.memory->filled) {
+    if (is_read && !spec.copies_to && !array.memory->filled()) {
       throw InvalidState(
           "run ", name(), ": '", spec.name,
           "' has no values on the device yet; define it with copy_to(), or call copy_to first");
@@ -106,7 +106,7 @@ void RunnerKernel::run(StreamRef stream) {
     std::visit([&](auto value) { arguments_.emplace_back(value); }, scalar.value);
   }
   code.launch(arguments_, stream);
-  for (const Definition::Array& array : definition_.arrays) array.memory->filled = true;
+  for (const Definition::Array& array : definition_.arrays) array.memory->note_filled();
   for (const Definition::Array& array : definition_.arrays) {
     if (array.spec.copies_back) copy(array, std::nullopt, false, stream);
   }
@@ -125,13 +125,12 @@ void RunnerKernel::transfer(std::string_view array, std::optional<std::size_t> p
   }
   require_device(stream, operation);
   refuse_recording(stream, operation);
-  if (!to_device && !found->memory->filled) {
+  if (partition) partition = found->memory->layout().part_of(*partition);
+  if (!to_device && !found->memory->filled(partition)) {
     throw InvalidState("copy_back ", array,
                        ": it has no values on the device yet; run a kernel first");
   }
-  copy(*found,
-       partition ? std::optional(found->memory->layout().part_of(*partition)) : std::nullopt,
-       to_device, stream);
+  copy(*found, partition, to_device, stream);
 }
 
 void RunnerKernel::copy(const Definition::Array& array, std::optional<std::size_t> part,

@@ -7,6 +7,9 @@
 
 namespace cistern::okl {
 
+/// For `@shared` and `@exclusive`: a part of the 8 MiB that a thread usually has.
+constexpr std::size_t kMostStackBytes = 2 << 20;
+
 template <class T>
 struct Share {
   T begin, end;

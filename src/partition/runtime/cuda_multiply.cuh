@@ -92,6 +92,19 @@ __device__ __noinline__ void multiply_apart(M matrix, In* in, Out* out) {
   multiply_one<Add>(matrix, in, out);
 }
 
+/// Has the cache fetch a warp's next 16 elements, from `first`, which unlike a load takes no
+/// register.
+template <int Columns, class In>
+CISTERN_FUNCTION void fetch_ahead(In* in, long first, long count) {
+  constexpr int kBytes = 16 * Columns * sizeof(In);
+  if (first + 16 > count) return;
+  for (int at = 0; at < kBytes; at += kWarp * 128) {
+    const int own = at + threadIdx.x % kWarp * 128;
+    if (own < kBytes)
+      asm volatile("prefetch.L2 [%0];" : : "l"((const char*)(in + first * Columns) + own));
+  }
+}
+
 /// Gives each lane its values of `here` elements, of the 16 at `from`. Whether they are all finite.
 template <int Columns, class In, int Steps>
 CISTERN_FUNCTION bool load_for_tensor(In* from, int here, double* tile, double (&x)[2][Steps]) {
@@ -161,6 +174,7 @@ CISTERN_FUNCTION void multiply_tensor(const Team& team, const M& matrix, In* in,
     Out* const to = out + first * kRows;
     double x[2][kSteps];
     const bool finite = load_for_tensor<kColumns>(from, here, tile, x);
+    fetch_ahead<kColumns>(in, first + team.threads() / 2, count);
     if constexpr (M::kDropsZeros) {
       if (!__all_sync(~0U, finite)) {
         if (lane < here) multiply_apart<Add>(matrix, from + lane * kColumns, to + lane * kRows);

@@ -51,6 +51,21 @@ CISTERN_FUNCTION T fewer(T a, decltype(a) b) {
   return b < a ? b : a;
 }
 
+/// The guard of a loop with no trips may not be fit to evaluate.
+template <class T, class Guard>
+CISTERN_FUNCTION T guarded(T count, Guard guard) {
+  return count == 0 ? count : fewer(count, guard());
+}
+
+/// A GPU has no atomics for a thread's own variables, which need none.
+CISTERN_FUNCTION bool is_own([[maybe_unused]] const volatile void* place) {
+#ifdef __CUDACC__
+  return __isLocal((const void*)place);
+#else
+  return false;
+#endif
+}
+
 template <class T, class Bits, class Change>
 CISTERN_FUNCTION void change_bits(Bits* target, Change change) {
   for (Bits before = *static_cast<volatile Bits*>(target);;) {
@@ -70,7 +85,9 @@ CISTERN_FUNCTION void change_bits(Bits* target, Change change) {
 template <class T, class Change>
 CISTERN_FUNCTION void atomic_change(T& target, Change change) {
   static_assert(sizeof(T) == 4 || sizeof(T) == 8, "@atomic needs a number of 32 or 64 bits");
-  if constexpr (sizeof(T) == 4) {
+  if (is_own(&target)) {
+    target = change(target);
+  } else if constexpr (sizeof(T) == 4) {
     change_bits<decltype(+target)>((unsigned*)&target, change);
   } else {
     change_bits<decltype(+target)>((unsigned long long*)&target, change);
@@ -85,10 +102,10 @@ constexpr bool kAddsNatively = sizeof(T) >= 4 &&
 template <class T, class U>
 CISTERN_FUNCTION void atomic_add(T& target, U value) {
   if constexpr (kAddsNatively<T, U>) {
-    cistern::atomic_add(const_cast<decltype(+target)&>(target), value);  // It may be volatile.
-  } else {
-    atomic_change(target, [&](T old) { return old + value; });
+    using Plain = decltype(+target);  // Not volatile.
+    if (!is_own(&target)) return void(cistern::atomic_add(const_cast<Plain&>(target), value));
   }
+  atomic_change(target, [&](auto old) { return old + value; });
 }
 
 template <class T, class U>

@@ -69,6 +69,7 @@ struct Four {
   T x, y, z, w;
 };
 
+using uint = unsigned;
 using int2 = Two<int>;
 using int3 = Three<int>;
 using int4 = Four<int>;
