@@ -10,7 +10,7 @@ namespace cistern::detail::okl {
 constexpr std::size_t kMostTextBytes = std::size_t{16} << 20;
 
 /// All that macros read and write.
-constexpr std::size_t kMostTokens = 8'000'000;
+constexpr std::size_t kMostTokens = 4'000'000;
 
 /// Of statements, brackets, macro calls and included files.
 constexpr int kMostDepth = 256;

@@ -5,20 +5,37 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 #include <functional>
 #include <iostream>
 #include <thread>
 
 #include "channel/patterns.hpp"
 #include "channel/runtime_folder.hpp"
+#include "support/sanitized.hpp"
 
 namespace cistern::test {
+
+/// A sanitizer does not guard its locks across a fork, so the child of a process whose other
+/// threads are at work may find one held for ever.
+inline pid_t fork_at_rest() {
+  const auto is_running = [](const std::filesystem::directory_entry& task) {
+    std::string status;
+    std::getline(std::ifstream(task.path() / "stat"), status);
+    return status.find(") R ") != std::string::npos;
+  };
+  using Tasks = std::filesystem::directory_iterator;
+  while (kSanitized && std::count_if(Tasks("/proc/self/task"), Tasks(), is_running) > 1) {
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+  return fork();
+}
 
 /// A forked child, for host memory alone. It starts a hundred times as fast as a `ChildProcess`.
 class Forked {
  public:
   /// It exits with 1 if `body` throws or one of its expectations fails.
-  explicit Forked(const std::function<void()>& body) : id_(fork()) {
+  explicit Forked(const std::function<void()>& body) : id_(fork_at_rest()) {
     if (id_ < 0) throw IoError("the child cannot start");
     if (id_ != 0) return;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
