@@ -58,8 +58,8 @@ class Outlet {
 };
 
 /// Null unless the options' cluster has other hosts. The sender is open on this host, with slots of
-/// `options.max_frame_bytes` at `location`. What any thread passes to `fail`, the sender's next loan
-/// throws. Throws `InvalidState` if the name has a sender on another host.
+/// `options.max_frame_bytes` at `location`. What any thread passes to `fail`, the sender's next
+/// loan throws. Throws `InvalidState` if the name has a sender on another host.
 std::unique_ptr<Outlet> open_outlet(std::string_view name, const Location& location,
                                     const SenderOptions& options,
                                     std::function<void(std::exception_ptr)> fail);

@@ -55,6 +55,7 @@ TEST(OklRefuses, InAnInnerLoop) {
        {"@atomic { x[0] += 1; x[1] += 1; }", "one update"},
        {"int* p @dim(2, 2) = x;", "@dim is not supported"},
        {"x[i] = 1 \xE2\x88\x92 2;", "outside ASCII"},
+       {"x[i] = \x1B[0m1;", "control character"},
        {"set(x, 1);", "no function 'set' with 2"},
        {"int okl_team;", "reserved"},
        {"for (int c = 0; c < 2; ++c; @outer) {}", "cannot be within an @inner loop"},

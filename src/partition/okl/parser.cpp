@@ -33,9 +33,9 @@ void Parser::unexpected(std::string_view wanted) const {
   if (token.kind == Token::Kind::End) refuse(token.place, "expected ", wanted, " before the end");
   if (token.kind == Token::Kind::Unroll)
     refuse(token.place, "expected ", wanted, ", not a #pragma");
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
-  if (!std::ranges::all_of(token.text, is_plain)) {
-    refuse(token.place, "expected ", wanted, ", not a character outside ASCII");
+  for (const unsigned char c : token.text) {
+    if (c > 127) refuse(token.place, "expected ", wanted, ", not a character outside ASCII");
+    if (c < ' ' || c > '~') refuse(token.place, "expected ", wanted, ", not a control character");
   }
   refuse(token.place, "expected ", wanted, ", not '", token.text.substr(0, 60), "'");
 }
