@@ -17,6 +17,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "cistern" / "tidy"
+# Earlier versions also search the system's headers, and take over twice as long.
+CLANG_TIDY = "clang-tidy-22"
 JOINED = "cistern-joined-"
 
 
@@ -68,6 +70,11 @@ def fingerprint(unit: Unit, version: str) -> str:
     return hashlib.sha256("\n".join(parts).replace(str(ROOT), "").encode()).hexdigest()
 
 
+@functools.cache
+def own_headers(compiler: str) -> str:
+    return output_of([compiler, "-print-file-name=include"]).strip()
+
+
 def findings(units: list[Unit]) -> str:
     """What clang-tidy objects to in files of one folder and one set of flags, read as one."""
     first = units[0]
@@ -75,9 +82,11 @@ def findings(units: list[Unit]) -> str:
         joined.write("\n".join(unit.source.read_text() for unit in units))
         joined.flush()
         source = joined.name if len(units) > 1 else first.source
-        command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(source)]
+        command = [CLANG_TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(source)]
         command += ["--", *first.flags[1:], "-iquote", str(first.source.parent)]
         command += ["-Wno-unknown-warning-option"]  # The flags are GCC's.
+        command += ["-idirafter", own_headers(first.flags[0])]  # And so is omp.h.
+        command += ["-Wno-deprecated-declarations"]  # GCC 12's stable_sort has one.
         result = subprocess.run(
             command, cwd=first.build, check=False, capture_output=True, text=True
         )
@@ -99,7 +108,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("builds", nargs="+", type=Path, help="folders with compile_commands.json")
     units = find_units([build.resolve() for build in parser.parse_args().builds])
-    version = output_of(["clang-tidy", "--version"]).splitlines()[0]
+    version = output_of([CLANG_TIDY, "--version"]).splitlines()[0]
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as workers:
         prints = workers.map(lambda unit: fingerprint(unit, version), units)

@@ -51,7 +51,7 @@ std::function<void()> pcl_baseline(const Points& points, const HostGrid& expecte
   filter->setInputCloud(to_pcl(points));
   filter->setLeafSize(1.0F, 1.0F, 1.0F);
   filter->setDownsampleAllData(false);
-  const auto run = [filter] { filter->filter(/*searchable=*/false); };
+  auto run = [filter] { filter->filter(/*searchable=*/false); };
   run();
   require_same_grid(*filter, expected);
   return run;

@@ -51,6 +51,7 @@ void print_chain(int kernels, Pool& pool, StreamRef stream) {
   Chain portable(kernels, Language::Portable, data, pool);
 
   std::vector<PortRef> addends;
+  addends.reserve(chain.blocks.size());
   for (const BlockRef& block : chain.blocks) addends.push_back(block["addend"]);
   int turn = 0;
   std::vector<Row> rows;

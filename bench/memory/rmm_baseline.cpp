@@ -1,12 +1,5 @@
 #include <fmt/core.h>
 
-// Clang 14, and so its clang-tidy, cannot parse this attribute before the name of a namespace.
-#if defined(__clang__) && __clang_major__ < 15
-#include <rmm/detail/export.hpp>
-#undef RMM_EXPORT
-#define RMM_EXPORT
-#endif
-
 #include <rmm/mr/cuda_memory_resource.hpp>
 #include <rmm/mr/pool_memory_resource.hpp>
 #include <rmm/version_config.hpp>

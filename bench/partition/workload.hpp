@@ -51,7 +51,7 @@ class Workload {
 
   /// Throws unless `product` gives the right values, at the start and at the end.
   template <class Product>
-  void check(Product product) {
+  void check(const Product& product) {
     fill(out.view().bytes(), std::byte{0xFF}, stream);
     stream.wait();
     product();

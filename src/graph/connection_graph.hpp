@@ -16,7 +16,6 @@ struct Endpoint {
   std::uint64_t block = 0;
   std::size_t port = 0;
 
-  // NOLINTNEXTLINE(modernize-use-nullptr)
   friend auto operator<=>(const Endpoint&, const Endpoint&) = default;
 };
 

@@ -17,7 +17,6 @@ struct Digest {
 
   std::string hex() const;
 
-  // NOLINTNEXTLINE(modernize-use-nullptr)
   friend auto operator<=>(const Digest&, const Digest&) = default;
 
   std::uint64_t low = 0;

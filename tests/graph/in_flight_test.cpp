@@ -116,6 +116,7 @@ TEST_P(Contexts, RunSideBySideOnOnePoolAndCache) {
   const ModuleCache modules(device());
   std::vector<Words> results(4);
   std::vector<std::jthread> threads;
+  threads.reserve(results.size());
   for (Word own = 0; own < results.size(); ++own) {
     threads.emplace_back([&, own, input = to_device(Words{own})] {
       const Stream queue(device());

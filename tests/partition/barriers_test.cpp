@@ -89,9 +89,9 @@ TEST_P(OklBarriers, InnerLoopsWithinOneFollowEachOther) {
       }
     })"});
   const std::vector<int> x = scattered<int>(2 * 300 * 70);
-  std::vector<int> expected;
+  std::vector<int> expected(x.size());
   for (std::size_t at = 0; at < x.size(); ++at)
-    expected.push_back(x[at / 70 * 70 + 69 - at % 70] - x[at / 70 * 70] + (at % 70 == 0 ? 1 : 0));
+    expected[at] = x[at / 70 * 70 + 69 - at % 70] - x[at / 70 * 70] + (at % 70 == 0 ? 1 : 0);
   Buffer<int> in = to_device(x);
   Buffer<int> out = zeros<int>(x.size());
   kernel.launch({300, in, out}, stream());

@@ -15,7 +15,6 @@ struct Seniority {
   std::uint64_t time_ns = 0;
   int rank = 0;
 
-  // NOLINTNEXTLINE(modernize-use-nullptr)
   friend auto operator<=>(const Seniority&, const Seniority&) = default;
 };
 

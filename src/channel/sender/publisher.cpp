@@ -15,7 +15,7 @@ constexpr std::chrono::milliseconds kAlertTime{2};
 std::optional<Timeline> exportable_timeline(Device device) {
   if (device.kind() != DeviceKind::Vulkan) return std::nullopt;
   try {
-    const Timeline timeline(device);
+    Timeline timeline(device);
     export_timeline(timeline);
     return timeline;
   } catch (const ExternalMemoryNotSupported&) {

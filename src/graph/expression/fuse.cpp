@@ -130,6 +130,7 @@ std::string body_of(const std::vector<const Term*>& terms, const Outputs& output
       value = fmt::format("p{}", *block.find(term->name));
     } else if (term->operation != Operation::Index) {
       std::vector<std::string> operands;
+      operands.reserve(term->operands.size());
       for (const auto& operand : term->operands) operands.push_back(variables.at(operand.get()));
       value = formula(*term, operands);
     }

@@ -21,7 +21,6 @@ struct GemmJob {
 
 /// What a transform's plan depends on.
 struct FftPlan {
-  // NOLINTNEXTLINE(modernize-use-nullptr)
   friend auto operator<=>(const FftPlan&, const FftPlan&) = default;
 
   std::size_t signal_size() const;

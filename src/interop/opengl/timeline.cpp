@@ -10,16 +10,16 @@ namespace cistern {
 using namespace detail::opengl;
 
 OpenGlTimeline::OpenGlTimeline(const Timeline& timeline) : timeline_(timeline) {
-  constexpr const char* kImport = "import a timeline into OpenGL";
+  constexpr const char* kOperation = "import a timeline into OpenGL";
   const DeviceProperties gpu = timeline.device().properties();
-  detail::naming_the_gpu(kImport, gpu.uuid, [&] {
-    check_context(kImport, {"GL_NV_timeline_semaphore", "GL_EXT_semaphore_fd"},
+  detail::naming_the_gpu(kOperation, gpu.uuid, [&] {
+    check_context(kOperation, {"GL_NV_timeline_semaphore", "GL_EXT_semaphore_fd"},
                   "wait on the host instead, with Timeline::wait and glFinish", gpu.uuid,
                   gpu.driver_uuid);
   });
   // Only the error state tells whether a semaphore was imported.
   if (const unsigned pending = gl().get_error()) {
-    throw InvalidState(kImport, ": OpenGL error ", pending, " was pending; deal with it first");
+    throw InvalidState(kOperation, ": OpenGL error ", pending, " was pending; deal with it first");
   }
   const ExportedTimeline exported = export_timeline(timeline);
   semaphore_ = {gl().create_semaphores, gl().delete_semaphores};
@@ -27,7 +27,8 @@ OpenGlTimeline::OpenGlTimeline(const Timeline& timeline) : timeline_(timeline) {
   detail::LentHandle handle(exported.handle);
   gl().import_semaphore(semaphore_.get(), kHandleTypeOpaqueFd, handle.descriptor());
   if (const unsigned error = gl().get_error()) {
-    throw DeviceError(kImport, ": the driver reports error ", error, "; wait on the host instead");
+    throw DeviceError(kOperation, ": the driver reports error ", error,
+                      "; wait on the host instead");
   }
   handle.taken();
 }

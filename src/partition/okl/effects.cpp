@@ -202,14 +202,14 @@ Tracer::Operand Tracer::locate_name(Variable& variable, Effects& effects) {
 
 Tracer::Operand Tracer::locate_member(const Expr& expr, Effects& effects) {
   const bool direct = expr.text[0] == '.';
-  const Operand whole = direct ? locate(expr[0], effects) : follow(expr[0], effects);
+  Operand whole = direct ? locate(expr[0], effects) : follow(expr[0], effects);
   if (whole.record == nullptr) return whole;  // Such as a float4, whose members are numbers.
   const auto member =
       std::ranges::find(whole.record->variables, expr.text.substr(direct ? 1 : 2), &Variable::name);
   if (member == whole.record->variables.end())
     refuse(expr.place, "'", whole.record->text, "' has no member ", expr.text);
-  const Operand part = {whole.storage, static_cast<int>((*member)->extents.size()),
-                        (*member)->type.record};
+  Operand part = {whole.storage, static_cast<int>((*member)->extents.size()),
+                  (*member)->type.record};
   if (part.depth != 0) note_address(part.storage, effects);
   return part;
 }
@@ -234,6 +234,7 @@ Tracer::Operand Tracer::call(const Expr& expr, Effects& effects) {
   Operand result;
   std::vector<Operand> places;
   std::vector<Operand> values;
+  values.reserve(expr.parts.size());
   for (const Expr* argument : expr.parts)
     values.push_back(read(places.emplace_back(locate(*argument, effects)), effects));
   effects.prints = effects.prints || expr.text == "printf";

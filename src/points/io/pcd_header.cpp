@@ -90,6 +90,7 @@ std::vector<Column> parse_columns(const Entries& entries) {
   const Words types = words_of(entries, "TYPE", names.size(), "F");
   const Words counts = words_of(entries, "COUNT", names.size(), "1");
   std::vector<Column> columns;
+  columns.reserve(names.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
     columns.push_back(
         {names[i], parse_dtype(names[i], types[i], sizes[i]), parse_count(counts[i], "COUNT")});

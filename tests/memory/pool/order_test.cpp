@@ -89,9 +89,9 @@ bool churn(Pool& pool, unsigned seed) {
 }
 
 TEST_P(SharedPools, NeverMixTheDataOfThreadsAndStreams) {
-  std::vector<std::future<bool>> threads;
-  for (unsigned seed = 0; seed < 3; ++seed) {
-    threads.push_back(std::async(std::launch::async, churn, std::ref(pool()), seed));
+  std::vector<std::future<bool>> threads(3);
+  for (unsigned seed = 0; seed < threads.size(); ++seed) {
+    threads[seed] = std::async(std::launch::async, churn, std::ref(pool()), seed);
   }
   for (std::future<bool>& intact : threads) EXPECT_TRUE(intact.get());
   EXPECT_GT(pool().stats().reuses, 800U);

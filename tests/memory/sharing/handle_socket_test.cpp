@@ -32,7 +32,7 @@ struct Parcel {
   }
 };
 
-MATCHER_P(IsParcel, size, "") {
+MATCHER_P(IsParcel, size, "") {  // NOLINT(readability-identifier-naming)
   return arg && arg->descriptor == size && lseek(number_of(arg->handle), 0, SEEK_END) == size;
 }
 
