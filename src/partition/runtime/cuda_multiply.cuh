@@ -174,7 +174,6 @@ CISTERN_FUNCTION void multiply_tensor(const Team& team, const M& matrix, In* in,
     Out* const to = out + first * kRows;
     double x[2][kSteps];
     const bool finite = load_for_tensor<kColumns>(from, here, tile, x);
-    fetch_ahead<kColumns>(in, first + team.threads() / 2, count);
     if constexpr (M::kDropsZeros) {
       if (!__all_sync(~0U, finite)) {
         if (lane < here) multiply_apart<Add>(matrix, from + lane * kColumns, to + lane * kRows);
@@ -196,6 +195,8 @@ CISTERN_FUNCTION void multiply_tensor(const Team& team, const M& matrix, In* in,
         keep_pair<kRows>(kept + 8 * half * kRows + band * 8, band * 8 + lane % 4 * 2, sums[half]);
     }
     __syncwarp();
+    // Any sooner, and wide elements lose more than they gain.
+    fetch_ahead<kColumns>(in, first + team.threads() / 2, count);
 #pragma unroll
     for (int i = 0; i < tensor_runs(kRows); ++i) {
       if (i * kWarp + lane < here * kRows) put<Add>(to[i * kWarp + lane], tile[i * kWarp + lane]);
