@@ -28,7 +28,10 @@ struct Panels {
   static constexpr int kMostHigh = kVectorRegisters / 4 - 1;
   static constexpr int kCount = (kVectors + kMostHigh - 1) / kMostHigh;
   static constexpr int kHigh = (kVectors + kCount - 1) / kCount;
-  static constexpr int kWide = kHigh == 1   ? 8
+  /// Such a product is hardly more than a copy, and memory serves it best in short steps.
+  static constexpr bool kTiny = M::kRows <= 4 && M::kColumns <= 4;
+  static constexpr int kWide = kTiny        ? 4
+                               : kHigh == 1 ? 8
                                : kHigh == 2 ? kVectorRegisters / 4
                                             : (kVectorRegisters - 1 - kHigh) / kHigh;
 
@@ -55,7 +58,7 @@ struct Panels {
   [[gnu::always_inline]] static void fetch_ahead(In* in, Out* out, int column) {
     constexpr int kInBytes = Wide * sizeof(In);
     constexpr int kOutBytes = (Wide * M::kRows * sizeof(Out) + M::kColumns - 1) / M::kColumns;
-    constexpr int kAheadBytes = 4096;
+    constexpr int kAheadBytes = kTiny ? 768 : 4096;
     for (int at = 0; at < kInBytes; at += 64) {
       __builtin_prefetch((const char*)in + kAheadBytes + column * kInBytes + at);
     }
