@@ -1,4 +1,5 @@
 #include <Eigen/Core>
+#include <forward_list>
 
 #include "partition/fixture.hpp"
 
@@ -75,6 +76,14 @@ TEST_P(RunnerArrays, AreFilledAPartitionAtATimeFromWhatIsBoundThen) {
   runner.define("other", {Param::input("U").bind(host_view(values).slice(0, 2))})
       .copy_back("U", stream());
   EXPECT_THAT(values, ElementsAre(3, 2, 3));
+}
+
+TEST_P(RunnerArrays, MayComeInARangeThatHasNoSize) {
+  const std::forward_list<std::vector<double>> partitions = {{1, 2}, {3}};
+  Runner runner(pool(), {{2, 1}});
+  runner.define("k", {Param::input("U").bind(partitions)}).copy_to("U", stream());
+  EXPECT_THAT(to_host(runner.view<const double>("U", 0)), ElementsAre(1, 2));
+  EXPECT_THAT(to_host(runner.view<const double>("U", 1)), ElementsAre(3));
 }
 
 TEST_P(RunnerArrays, OfTheFourTypesAreConverted) {

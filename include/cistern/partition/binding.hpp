@@ -124,7 +124,7 @@ std::vector<Piece> pieces_of(Data& data) {
     return {piece_of(data)};
   } else {
     std::vector<Piece> pieces;
-    pieces.reserve(std::ranges::size(data));
+    pieces.reserve(static_cast<std::size_t>(std::ranges::distance(data)));
     for (auto& partition : data) pieces.push_back(piece_of(partition));
     return pieces;
   }

@@ -82,7 +82,8 @@ void run(const Plan& plan, Task task) {
     } else if (plan.team_blocks > 1) {
       task(Team{rank, size, {}, {1, 1, 1}});
     } else {
-      const auto [x, y, z] = plan.pieces;
+      // Clang takes no structured binding into an OpenMP loop.
+      const unsigned x = plan.pieces[0], y = plan.pieces[1], z = plan.pieces[2];
 #pragma omp for schedule(dynamic) nowait
       for (unsigned i = 0; i < x * y * z; ++i) {
         task(Team{0, 1, {i % x, i / x % y, i / x / y}, {x, y, z}});
