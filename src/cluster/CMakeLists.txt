@@ -1,6 +1,7 @@
 target_sources(
   cistern
-  PRIVATE cluster.cpp
+  PRIVATE agreement.cpp
+          cluster.cpp
           cluster_state.cpp
           flow.cpp
           group.cpp

@@ -62,6 +62,11 @@ void Cluster::barrier() const {
   if (size() > 1) Request("barrier", mpi().barrier, state_->group().calls("barrier")).wait();
 }
 
+void Cluster::prepare_exit() const {
+  barrier();
+  if (size() > 1) detail::expect_common_exit();
+}
+
 void Cluster::broadcast_bytes(std::span<std::byte> bytes, int root) const {
   state_->require_rank(root, "broadcast");
   if (size() == 1) return;

@@ -32,6 +32,7 @@ struct Session {
   std::mutex mutex;
   std::list<std::shared_ptr<Group>> groups;
   bool hooked = false;
+  std::atomic<bool> common_exit = false;
   long starter = 0;  // The process in which Cistern started MPI.
 };
 
@@ -47,7 +48,7 @@ void close_groups() {
 
 void end_mpi(int status) {
   if (Session::instance().starter != os::process_id() || mpi().phase() != MpiPhase::Running) return;
-  if (status == 0) {
+  if (status == 0 || Session::instance().common_exit) {
     mpi().finalise();
     return;
   }
@@ -68,6 +69,8 @@ void start_mpi() {
   Session::instance().starter = os::process_id();
   os::at_exit(end_mpi);
 }
+
+void expect_common_exit() { Session::instance().common_exit = true; }
 
 std::shared_ptr<Group> open_group(MpiHandle communicator) {
   auto group = std::make_shared<Group>(communicator);

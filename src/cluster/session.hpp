@@ -11,6 +11,9 @@ namespace cistern::detail {
 /// Blocking and collective. Starts MPI, unless the program has, and then ends it at exit.
 void start_mpi();
 
+/// From now on every exit finalises, whatever its status.
+void expect_common_exit();
+
 /// Blocking and collective.
 std::shared_ptr<Group> open_group(MpiHandle communicator);
 

@@ -1,23 +1,16 @@
-#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <string>
 
 #include "cistern/cluster/cluster.hpp"
 #include "cistern/memory/handle_socket.hpp"
+#include "cluster/agreement.hpp"
 #include "cluster/cluster_state.hpp"
 #include "os/local_listener.hpp"
 #include "os/private_folder.hpp"
 
 namespace cistern {
 namespace {
-
-void broadcast_text(const Cluster& cluster, std::string& text, int root) {
-  std::size_t length = text.size();
-  cluster.broadcast(length, root);
-  text.resize(length);
-  cluster.broadcast(std::span(text), root);
-}
 
 /// Collective. If `step` throws on any rank, all throw, so that none waits for the next step.
 template <class Step>
@@ -34,12 +27,9 @@ void share_step(const Cluster& cluster, Step step) {
     reason += "; set CISTERN_RUNTIME_DIR to a folder that all ranks of the host can write to";
     failure = std::make_exception_ptr(IoError("share: ", reason));
   }
-  const std::vector<char> failed = cluster.all_gather<char>(failure ? 1 : 0);
-  const int first = static_cast<int>(std::ranges::find(failed, 1) - failed.begin());
-  if (first == cluster.size()) return;
-  broadcast_text(cluster, reason, first);
+  const auto first = detail::gravest_complaint(cluster, failure ? 1 : 0, reason);
   if (failure) std::rethrow_exception(failure);
-  throw IoError("share: rank ", first, " failed: ", reason);
+  if (first) throw IoError("share: rank ", first->rank, " failed: ", first->text);
 }
 
 std::filesystem::path socket_parent() {
@@ -58,33 +48,38 @@ NativeHandle connected(const std::optional<os::Handle>& socket) {
 
 std::optional<ExportedMemory> Cluster::share(const Allocation& allocation, int owner) const {
   state_->require_rank(owner, "share");
-  const bool owns = rank() == owner;
-  const bool is_guest = !owns && scope(owner) == Scope::Local;
+  return detail::share_exported(*this, owner, [&] { return export_memory(allocation); });
+}
+
+std::optional<ExportedMemory> detail::share_exported(const Cluster& cluster, int owner,
+                                                     const std::function<ExportedMemory()>& make) {
+  const bool owns = cluster.rank() == owner;
+  const bool is_guest = !owns && cluster.scope(owner) == Scope::Local;
 
   // MPI carries no handles, so it only tells the way to a socket.
   std::optional<ExportedMemory> exported;
   std::optional<os::TemporaryFolder> folder;
   NativeHandle listener;
   std::string path;
-  share_step(*this, [&] {
+  share_step(cluster, [&] {
     if (!owns) return;
-    exported = export_memory(allocation);
-    if (local_size() == 1) return;
+    exported = make();
+    if (cluster.local_size() == 1) return;
     path = folder.emplace(socket_parent(), "cistern-share-").path() / "socket";
     listener = NativeHandle(os::listen_at(path));
   });
-  broadcast_text(*this, path, owner);
+  broadcast_text(cluster, path, owner);
 
   std::optional<HandleSocket> socket;
-  share_step(*this, [&] {
+  share_step(cluster, [&] {
     if (is_guest) socket.emplace(connected(os::connect_to(path)));
   });
-  share_step(*this, [&] {
-    for (int guest = 1; owns && guest < local_size(); ++guest) {
+  share_step(cluster, [&] {
+    for (int guest = 1; owns && guest < cluster.local_size(); ++guest) {
       HandleSocket(connected(os::accept_peer(listener.get()))).send(*exported);
     }
   });
-  share_step(*this, [&] {
+  share_step(cluster, [&] {
     if (is_guest) exported = socket->receive();
   });
   return exported;

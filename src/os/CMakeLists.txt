@@ -17,6 +17,7 @@ target_sources(
           linux/memory_limits.cpp
           linux/numa.cpp
           linux/output_file.cpp
+          linux/pci.cpp
           linux/private_folder.cpp
           linux/process.cpp
           linux/shared_file.cpp

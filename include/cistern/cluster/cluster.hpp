@@ -54,6 +54,10 @@ class Cluster {
   /// Blocking and collective. Returns once every rank has called it.
   void barrier() const;
 
+  /// Blocking and collective. Says that every rank is about to exit. An exit with any status then
+  /// finalises an MPI that `world` started, and cuts off no rank's output.
+  void prepare_exit() const;
+
   /// Blocking and collective. Overwrites host memory with that of `root`, which has the same size.
   template <class T, std::size_t N>
   void broadcast(std::span<T, N> values, int root) const {

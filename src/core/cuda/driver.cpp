@@ -52,6 +52,11 @@ Driver load() {
   find(table.mem_set_access, "cuMemSetAccess");
   find(table.mem_export, "cuMemExportToShareableHandle");
   find(table.mem_import, "cuMemImportFromShareableHandle");
+  find_since(12010, table.multicast_get_granularity, "cuMulticastGetGranularity");
+  find_since(12010, table.multicast_create, "cuMulticastCreate");
+  find_since(12010, table.multicast_add_device, "cuMulticastAddDevice");
+  find_since(12010, table.multicast_bind, "cuMulticastBindMem");
+  find_since(12010, table.multicast_unbind, "cuMulticastUnbind");
   find(table.module_load, "cuModuleLoadDataEx");
   find(table.module_unload, "cuModuleUnload");
   find(table.module_get_function, "cuModuleGetFunction");

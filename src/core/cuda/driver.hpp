@@ -28,6 +28,12 @@ struct Driver {
   decltype(&cuMemSetAccess) mem_set_access;
   decltype(&cuMemExportToShareableHandle) mem_export;
   decltype(&cuMemImportFromShareableHandle) mem_import;
+  // These five are null before CUDA 12.1.
+  decltype(&cuMulticastGetGranularity) multicast_get_granularity;
+  decltype(&cuMulticastCreate) multicast_create;
+  decltype(&cuMulticastAddDevice) multicast_add_device;
+  decltype(&cuMulticastBindMem) multicast_bind;
+  decltype(&cuMulticastUnbind) multicast_unbind;
   decltype(&cuModuleLoadDataEx) module_load;
   decltype(&cuModuleUnload) module_unload;
   decltype(&cuModuleGetFunction) module_get_function;

@@ -29,6 +29,19 @@ std::optional<std::size_t> number_in(std::string_view text) {
   return text.substr(stop - text.data()).starts_with(" kB") ? number * 1024 : number;
 }
 
+std::vector<int> numbers_listed(std::string_view text) {
+  std::vector<int> numbers;
+  while (const std::optional<std::size_t> first = number_in(text)) {
+    const std::string_view range = text.substr(0, text.find(','));
+    const std::size_t last = number_in(range.substr(range.find('-') + 1)).value_or(*first);
+    for (std::size_t number = *first; number <= last; ++number) {
+      numbers.push_back(static_cast<int>(number));
+    }
+    text.remove_prefix(std::min(range.size() + 1, text.size()));
+  }
+  return numbers;
+}
+
 std::optional<std::size_t> number_after(std::string_view label, std::string_view text) {
   for (std::size_t at = text.find(label); at != text.npos; at = text.find(label, at + 1)) {
     if (at == 0 || text[at - 1] == '\n' || text[at - 1] == ' ') {

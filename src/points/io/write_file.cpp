@@ -4,6 +4,7 @@
 
 #include "cistern/core/error.hpp"
 #include "cistern/points/io/require_writable.hpp"
+#include "cistern/points/io/write_text.hpp"
 #include "os/output_file.hpp"
 
 namespace cistern {
@@ -23,6 +24,10 @@ void require_writable(const std::filesystem::path& path) {
   } catch (const std::system_error& error) {
     throw_unwritable(path, error.code());
   }
+}
+
+void write_text(std::string_view text, const std::filesystem::path& path) {
+  io::write_file(path, [&](const io::Sink& sink) { sink(text); });
 }
 
 void io::write_file(const std::filesystem::path& path,
