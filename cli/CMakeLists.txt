@@ -3,14 +3,42 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
+# What the tests call, too: plans, judgement and reports need no machine.
+add_library(
+  cistern_cli_parts STATIC
+  bandwidth/catalogue.cpp
+  bandwidth/csv_report.cpp
+  bandwidth/health.cpp
+  bandwidth/heat_map.cpp
+  bandwidth/html_report.cpp
+  bandwidth/json_file.cpp
+  bandwidth/json_report.cpp
+  bandwidth/local_tests.cpp
+  bandwidth/machine.cpp
+  bandwidth/meter.cpp
+  bandwidth/places.cpp
+  bandwidth/plan.cpp
+  bandwidth/report.cpp
+  bandwidth/run.cpp
+  bandwidth/settings.cpp
+  bandwidth/setup.cpp
+  bandwidth/text_report.cpp
+  bandwidth/trial.cpp
+  console.cpp
+  figures.cpp
+  interrupt.cpp)
+cistern_join_folders(cistern_cli_parts)
+target_include_directories(cistern_cli_parts PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(cistern_cli_parts PUBLIC cistern::cistern fmt::fmt nlohmann_json::nlohmann_json)
+
 add_executable(
   cistern_cli
+  bandwidth/arguments.cpp
   channel/arguments.cpp
   channel/json.cpp
   channel/list.cpp
   channel/publish.cpp
   command_line.cpp
-  console.cpp
   demo/builder.cpp
   demo/consumer.cpp
   demo/member.cpp
@@ -27,9 +55,7 @@ add_executable(
   doctor/process_checks.cpp
   doctor/report.cpp
   doctor/worker.cpp
-  figures.cpp
   inputs.cpp
-  interrupt.cpp
   linux/child.cpp
   main.cpp
   okl/arguments.cpp
@@ -47,10 +73,11 @@ else()
   target_sources(cistern_cli PRIVATE doctor/no_host_import.cpp)
 endif()
 cistern_join_folders(cistern_cli)
+# So that CLI11, which is slow to compile, is not compiled once more.
+set_source_files_properties(bandwidth/arguments.cpp PROPERTIES UNITY_GROUP cli)
 set_target_properties(cistern_cli PROPERTIES OUTPUT_NAME cistern)
-target_include_directories(cistern_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(cistern_cli PRIVATE cistern::cistern cistern_lidar_simulator CLI11::CLI11
-                                          fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(cistern_cli PRIVATE cistern_cli_parts cistern_lidar_simulator CLI11::CLI11
+                                          Threads::Threads)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS CISTERN_VERSION="${PROJECT_VERSION}")
 
 if(BUILD_SHARED_LIBS)

@@ -32,11 +32,13 @@ void print_result(std::string_view text) {
   flush_standard_output();
 }
 
-void print_message(std::string_view line) {
-  std::string text(line);
+std::string printable(std::string_view text) {
+  std::string shown(text);
   std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c == '\x7f'; }, '?');
-  std::cerr << text + '\n';
+      shown, [](unsigned char c) { return c < ' ' || c == '\x7f'; }, '?');
+  return shown;
 }
+
+void print_message(std::string_view line) { std::cerr << printable(line) + '\n'; }
 
 }  // namespace cistern::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 // Standard output carries results, for programs; standard error carries messages, for people.
@@ -19,7 +20,10 @@ void flush_standard_output();
 /// Writes to standard output, and throws `IoError` if that fails.
 void print_result(std::string_view text);
 
-/// Writes one line to standard error, with '?' for any control character in it.
+/// With '?' for each control character, which a terminal might obey.
+std::string printable(std::string_view text);
+
+/// Writes one printable line to standard error.
 void print_message(std::string_view line);
 
 }  // namespace cistern::cli

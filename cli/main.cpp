@@ -2,6 +2,7 @@
 #include <new>
 #include <sstream>
 
+#include "bandwidth/arguments.hpp"
 #include "channel/arguments.hpp"
 #include "command_line.hpp"
 #include "console.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr int kFailure = 1;
 constexpr int kUsage = 2;
+constexpr int kUnhealthy = 3;
 
 int fail(const std::string& cause, int status) {
   cistern::cli::print_message("cistern: " + cause);
@@ -30,11 +32,14 @@ int main(int argc, char** argv) {
     voxelize::add_command(app);
     channel::add_commands(app);
     okl::add_command(app);
+    bandwidth::add_command(app);
     doctor::add_command(app);
     dispatch(app, argc, argv);
     return 0;
   } catch (const UsageError& error) {
     return fail(error.what(), kUsage);
+  } catch (const Unhealthy& error) {
+    return fail(error.what(), kUnhealthy);
   } catch (const cistern::CompileError& error) {
     std::istringstream lines(std::string("cistern: ") + error.what());
     for (std::string line; std::getline(lines, line);) print_message(line);

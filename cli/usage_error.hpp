@@ -12,6 +12,12 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// The command has run, and has found the machine at fault.
+class Unhealthy : public Error {
+ public:
+  using Error::Error;
+};
+
 /// The result of `check`, which judges arguments: what it finds invalid is a `UsageError`.
 template <class Check>
 auto check_usage(Check check) {

@@ -35,6 +35,7 @@ function(cistern_add_test name)
     PROPERTIES LABELS ${ARG_MODULE} TIMEOUT 600)
 endfunction()
 
+add_subdirectory(bandwidth)
 add_subdirectory(channel)
 add_subdirectory(cluster)
 add_subdirectory(core)

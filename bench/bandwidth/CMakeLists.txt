@@ -1,0 +1,2 @@
+add_executable(cistern_bench_bandwidth main.cpp)
+target_link_libraries(cistern_bench_bandwidth PRIVATE cistern_bench_support CUDA::cudart_static)
