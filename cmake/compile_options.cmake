@@ -32,6 +32,8 @@ if(CISTERN_SANITIZE)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
+# GCC need not collect its garbage before it has a gigabyte. The code is the same.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1048576>)
 
 # Joins the sources of each folder. Headers take most of the time to compile, and calls within a
 # folder can then be inlined. Call it once the target has all its sources.

@@ -84,7 +84,7 @@ def findings(units: list[Unit]) -> str:
         source = joined.name if len(units) > 1 else first.source
         command = [CLANG_TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(source)]
         command += ["--", *first.flags[1:], "-iquote", str(first.source.parent)]
-        command += ["-Wno-unknown-warning-option"]  # The flags are GCC's.
+        command += ["-Wno-unknown-warning-option", "-Qunused-arguments"]  # The flags are GCC's.
         command += ["-idirafter", own_headers(first.flags[0])]  # And so is omp.h.
         command += ["-Wno-deprecated-declarations"]  # GCC 12's stable_sort has one.
         result = subprocess.run(
