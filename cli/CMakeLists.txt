@@ -75,6 +75,7 @@ endif()
 cistern_join_folders(cistern_cli)
 # So that CLI11, which is slow to compile, is not compiled once more.
 set_source_files_properties(bandwidth/arguments.cpp PROPERTIES UNITY_GROUP cli)
+cistern_precompile_headers(cistern_cli <fmt/core.h> <nlohmann/json.hpp>)
 set_target_properties(cistern_cli PROPERTIES OUTPUT_NAME cistern)
 target_link_libraries(cistern_cli PRIVATE cistern_cli_parts cistern_lidar_simulator CLI11::CLI11
                                           Threads::Threads)

@@ -13,6 +13,9 @@ if(PROJECT_IS_TOP_LEVEL)
   if(CISTERN_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CISTERN_CCACHE})
     set(CMAKE_CUDA_COMPILER_LAUNCHER ${CISTERN_CCACHE})
+    if(CISTERN_SANITIZE) # Or ccache would keep nothing that uses a precompiled header.
+      list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros)
+    endif()
   endif()
 endif()
 
@@ -34,6 +37,15 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
 # GCC need not collect its garbage before it has a gigabyte. The code is the same.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1048576>)
+
+# Precompiles the common standard headers, and any others given. Only sanitized builds do, so that
+# the others still notice a missing #include.
+function(cistern_precompile_headers target)
+  if(CISTERN_SANITIZE)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map>
+                              <memory> <mutex> <optional> <span> <string> <thread> <vector> ${ARGN})
+  endif()
+endfunction()
 
 # Joins the sources of each folder. Headers take most of the time to compile, and calls within a
 # folder can then be inlined. Call it once the target has all its sources.

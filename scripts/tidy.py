@@ -20,6 +20,8 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "cister
 # Earlier versions also search the system's headers, and take over twice as long.
 CLANG_TIDY = "clang-tidy-22"
 JOINED = "cistern-joined-"
+# Clang cannot read a header that GCC has precompiled.
+PRECOMPILED = re.compile(r' -Winvalid-pch -include .*?/cmake_pch\.hxx"?')
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ def find_units(builds: list[Path]) -> list[Unit]:
         for entry in json.loads((build / "compile_commands.json").read_text()):
             source = Path(entry["file"])
             if source.suffix in (".cpp", ".cxx"):
-                command = shlex.split(entry["command"])
+                command = shlex.split(PRECOMPILED.sub("", entry["command"]))
                 flags = tuple(command[: command.index("-o")])
                 for part in parts_of(source):
                     units.setdefault(part, Unit(part, build, flags))

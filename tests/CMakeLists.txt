@@ -12,6 +12,16 @@ else()
   set(test_optimisation -O1)
 endif()
 
+# Holds the precompiled header of the test programs, so it must have their options.
+if(CISTERN_SANITIZE)
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+  set_target_properties(test_headers PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(test_headers PRIVATE -fPIE ${test_optimisation})
+  target_link_libraries(test_headers PRIVATE GTest::gmock)
+  cistern_precompile_headers(test_headers <fstream> <future> <gmock/gmock.h> <random>)
+endif()
+
 # cistern_add_test(<name> MODULE <label> SOURCES <files>... [LIBRARIES <targets>...])
 # Builds the program <name>_test and registers its tests under the label. The target <label>_tests
 # builds all of a label's programs.
@@ -22,6 +32,9 @@ function(cistern_add_test name)
   # GoogleMock's templates take most of the time to compile, so a program's files share them.
   set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(${name}_test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${test_optimisation}>)
+  if(TARGET test_headers)
+    target_precompile_headers(${name}_test REUSE_FROM test_headers)
+  endif()
   if(NOT TARGET ${ARG_MODULE}_tests)
     add_custom_target(${ARG_MODULE}_tests)
   endif()

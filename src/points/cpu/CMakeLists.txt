@@ -15,4 +15,5 @@ set_source_files_properties(
 # The tests push hundreds of millions of points through these, which takes minutes at -Og.
 if(CISTERN_SANITIZE)
   set_property(SOURCE ${sources} TARGET_DIRECTORY cistern APPEND PROPERTY COMPILE_OPTIONS -O2)
+  set_property(SOURCE ${sources} TARGET_DIRECTORY cistern PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 endif()
