@@ -16,6 +16,7 @@ struct Test {
   /// Whether its links should be alike. Those that compete for a host get unequal shares.
   bool alike = true;
   bool quadratic = false;  ///< Its time grows with the square of the ranks.
+  bool all_gpus = false;   ///< With one GPU, it repeats another test.
   bool latency = false;    ///< Each destination follows a chain in its source.
   std::size_t most_bytes = SIZE_MAX;
 

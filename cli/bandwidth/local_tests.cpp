@@ -84,7 +84,8 @@ Test host_device_test(const Method& method, bool back, bool all) {
                 if (back) plan = with_traffic_back(plan);
                 return all ? all_at_once(plan) : plan;
               },
-          .alike = !all};
+          .alike = !all,
+          .all_gpus = all};
 }
 
 Test gpu_test(const char* name, const char* suite, const char* description, MemoryKind kind,

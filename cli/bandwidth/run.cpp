@@ -70,19 +70,22 @@ class Survey {
   }
 
   Plan plan_for(Outcome& outcome) const {
-    const Machine& machine = report_.machine;
     const Test& test = *outcome.test;
-    Plan plan = test.plan(machine);
-    if (plan.empty()) {
-      outcome.unplanned = "needs " + test.needs;
-    } else if (test.quadratic &&
-               std::max(machine.ranks().size(), machine.gpus().size()) > kMostUnasked &&
-               !asks_for(request_, test) && !criteria_.limits.contains(test.name) &&
-               !criteria_.baseline.contains(test.name)) {
-      outcome.unplanned = "takes long with so many ranks; ask for it by name or suite";
-      plan.clear();
-    }
-    return plan;
+    Plan plan = test.plan(report_.machine);
+    outcome.unplanned = plan.empty() ? "needs " + test.needs : reason_to_leave_out(test);
+    return outcome.unplanned.empty() ? plan : Plan();
+  }
+
+  /// Of a run of all tests. Empty if there is none.
+  std::string reason_to_leave_out(const Test& test) const {
+    if (asks_for(request_, test) || criteria_.limits.contains(test.name) ||
+        criteria_.baseline.contains(test.name))
+      return {};
+    const std::size_t gpus = report_.machine.gpus().size();
+    if (test.all_gpus && gpus == 1) return "repeats another test when there is one GPU; -t runs it";
+    if (test.quadratic && std::max(report_.machine.ranks().size(), gpus) > kMostUnasked)
+      return "takes long with so many ranks; -t or --suite runs it";
+    return {};
   }
 
   /// What this throws in one rank, the benchmark throws in all.

@@ -96,6 +96,11 @@ Way way_of(const BenchmarkState& benchmark, const bandwidth::Copy& copy) {
     throw Unavailable(
         "bandwidth: a kernel cannot reach pageable memory; pin it, or use the engine");
   }
+  if (copy.type == bandwidth::CopyType::Engine && runner.kind == DeviceKind::Cuda &&
+      in_host_memory(picked) && in_host_memory(other)) {
+    throw Unavailable("bandwidth: CUDA has the CPU copy from host memory to host memory, be it ",
+                      "EGM; use a kernel");
+  }
   return {runner, std::max(route_to(picked, runner), route_to(other, runner))};
 }
 

@@ -181,6 +181,9 @@ TEST_P(GpuKinds, WorkOrSayWhatIsMissing) {
         benchmark().run({{vulkan, own(), Direction::Read}});
       },
       throws<Unavailable>("no CUDA memory"));
+  EXPECT_THAT(benchmark().run({{near(), egm, Direction::Write, CopyType::Kernel}}, quick)[0],
+              IsSound());
+  EXPECT_THAT([&] { benchmark().run({{near(), egm}}); }, throws<Unavailable>("use a kernel"));
   const Region pageable = benchmark().allocate({}, kOddBytes);
   EXPECT_THAT(
       [&] {

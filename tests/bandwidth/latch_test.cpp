@@ -42,18 +42,5 @@ TEST_P(GatedCopies, FailLoudlyAtTheTimeoutAndRunAgainAfterwards) {
   EXPECT_THAT(benchmark().run(copies, latched), testing::Each(IsSound()));
 }
 
-using GatedHostCopies = GatedCopies;
-INSTANTIATE_TEST_SUITE_P(, GatedHostCopies, testing::Values(DeviceKind::Cuda), backend_name);
-
-TEST_P(GatedHostCopies, BetweenEgmAndPinnedMemoryDoNotWaitForTheLatch) {
-  const auto egm = [&] { return benchmark().allocate({0, MemoryKind::Egm}, kOddBytes); };
-  for (const CopyType type : types()) {
-    EXPECT_THAT(benchmark().run({{egm(), egm(), Direction::Write, type},
-                                 {near(), egm(), Direction::Write, type}},
-                                {.samples = 1}),
-                testing::Each(IsSound()));
-  }
-}
-
 }  // namespace
 }  // namespace cistern::test

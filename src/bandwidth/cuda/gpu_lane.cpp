@@ -153,8 +153,9 @@ class GpuLane final : public Lane {
     const double pass_seconds = track.seconds / static_cast<double>(track.counted);
     const double in_time = track.counted == 0 ? 0 : std::ceil(pace_.time.count() / pass_seconds);
     // Copies that share an engine take turns, and over few passes the first would look faster.
-    const std::int64_t in_turns =
-        tracks_.size() == 1 ? 1 : std::min<std::int64_t>(4 * std::ssize(tracks_), 16);
+    const std::int64_t in_turns = tracks_.size() == 1 || track.counted == 0
+                                      ? 1
+                                      : std::min<std::int64_t>(4 * std::ssize(tracks_), 16);
     const auto held = static_cast<std::int64_t>(std::min(in_time, static_cast<double>(room_)));
     track.share = std::max<std::int64_t>({pace_.passes, in_turns, held});
     track.batch = std::max<std::int64_t>(1, std::min(track.share / 4, room_ / 4));
