@@ -9,30 +9,6 @@ namespace {
 /// More slow rounds than this are no accident.
 constexpr std::size_t kMostRepeats = 64;
 
-using Rounds = std::vector<std::vector<Result>>;
-
-/// One result for each link. Of several, the middle one stands, with the fault of any.
-std::vector<Result> middle_results(const Rounds& rounds) {
-  std::map<LinkKey, std::size_t> numbers;
-  Rounds by_link;
-  for (const std::vector<Result>& round : rounds) {
-    for (const Result& result : round) {
-      const auto [entry, is_new] = numbers.emplace(key_of(result), by_link.size());
-      if (is_new) by_link.emplace_back();
-      by_link[entry->second].push_back(result);
-    }
-  }
-  std::vector<Result> middles;
-  for (std::vector<Result>& results : by_link) {
-    std::ranges::sort(results, {}, &Result::rate);
-    Result& middle = middles.emplace_back(results[results.size() / 2]);
-    for (const Result& result : results) {
-      if (middle.fault.empty()) middle.fault = result.fault;
-    }
-  }
-  return middles;
-}
-
 std::vector<std::size_t> suspect_rounds(const Rounds& rounds, const Outcome& outcome) {
   std::set<LinkKey> slow;
   for (const Result& result : outcome.results) {
@@ -64,6 +40,27 @@ std::string without_module(std::string message) {
 }
 
 }  // namespace
+
+std::vector<Result> middle_results(const Rounds& rounds) {
+  std::map<LinkKey, std::size_t> numbers;
+  Rounds by_link;
+  for (const std::vector<Result>& round : rounds) {
+    for (const Result& result : round) {
+      const auto [entry, is_new] = numbers.emplace(key_of(result), by_link.size());
+      if (is_new) by_link.emplace_back();
+      by_link[entry->second].push_back(result);
+    }
+  }
+  std::vector<Result> middles;
+  for (std::vector<Result>& results : by_link) {
+    std::ranges::sort(results, {}, &Result::rate);
+    Result& middle = middles.emplace_back(results[results.size() / 2]);
+    for (const Result& result : results) {
+      if (middle.fault.empty()) middle.fault = result.fault;
+    }
+  }
+  return middles;
+}
 
 void run_trial(Meter& meter, const Plan& plan, const Criteria& criteria, Outcome& outcome,
                const std::function<void(std::size_t round)>& before_round) {

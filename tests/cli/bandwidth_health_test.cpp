@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "bandwidth/trial.hpp"
 #include "bandwidth_fleet.hpp"
 
 namespace cistern::test::fleet {
@@ -31,6 +32,17 @@ TEST(Health, NamesOneBadGpuAndOneBadLinkAmong72) {
               ElementsAre(HasSubstr("71 of the 71 links from rank41/cuda:1 are slow"),
                           HasSubstr("71 of the 71 links to rank41/cuda:1 are slow"),
                           HasSubstr("rank3/cuda:3 -> rank60/cuda:0 has 400.0 GB/s")));
+}
+
+TEST(Health, GpuToRackBlamesABadGpuAndNotThoseThatMeetIt) {
+  Outcome outcome =
+      outcome_of("gpu_to_rack_write_ce", machine_of(72, 18), [](const PlannedCopy& copy) {
+        return copy.source.rank == 41 || copy.destination.rank == 41 ? 400 : 760;
+      });
+  outcome.results[0].fault = "a wrong byte";
+  outcome.results = middle_results({outcome.results});
+  EXPECT_THAT(findings_of(outcome), ElementsAre("rank0/cuda:0 -> rack A: a wrong byte",
+                                                HasSubstr("4 of the 4 links from rank41/cuda:1")));
 }
 
 TEST(Health, ComparesTwoLinksButOnlyThoseThatAreAlike) {
