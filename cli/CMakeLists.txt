@@ -8,6 +8,7 @@ add_library(
   cistern_cli_parts STATIC
   bandwidth/catalogue.cpp
   bandwidth/csv_report.cpp
+  bandwidth/fabric.cpp
   bandwidth/health.cpp
   bandwidth/heat_map.cpp
   bandwidth/html_report.cpp

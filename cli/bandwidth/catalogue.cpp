@@ -12,7 +12,6 @@ namespace {
 
 using Pattern = Plan (*)(const Sites&, const Method&);
 
-constexpr const char* kTwoGpus = "two CUDA GPUs, or two ranks that have one";
 constexpr const char* kTwoRanks = "two ranks; start it with mpirun";
 
 /// Tests of one pattern between GPUs. In `name`, the gaps take the direction and the type.
@@ -36,9 +35,12 @@ void add_family(std::vector<Test>& tests, const Family& family) {
                            direction == Direction::Read ? "read" : "written", agent_of(type)),
            .needs = family.needs,
            .plan =
-               [=](const Machine& m) {
-                 return family.pattern(m.gpus(), {direction, type});
+               [=](const Machine& machine) {
+                 return machine.in_each_domain([&](const Sites& gpus) {
+                   return family.pattern(gpus, {direction, type});
+                 });
                },
+           .between_gpus = true,
            .quadratic = family.quadratic});
     }
   }
@@ -46,12 +48,13 @@ void add_family(std::vector<Test>& tests, const Family& family) {
 
 /// The same pattern between the ranks' host memories.
 void add_for_ranks(std::vector<Test>& tests, const Family& family, const Method& method = {}) {
+  const bool one_at_a_time = family.pattern == pairwise || family.pattern == site_to_rack;
   tests.push_back({.name = family.name,
                    .suites = {family.suite, "mpi"},
                    .description = family.description,
                    .needs = family.needs,
                    .plan = [=](const Machine& m) { return family.pattern(m.ranks(), method); },
-                   .alike = family.pattern == pairwise || family.pattern == site_to_rack,
+                   .peers = one_at_a_time ? Peers::Equal : Peers::Competing,
                    .quadratic = family.quadratic});
 }
 
@@ -92,7 +95,11 @@ void add_pattern_tests(std::vector<Test>& tests) {
   add_family(tests, {"gpu_to_rack_{}_{}", "gpu-to-rack", site_to_rack,
                      "Each GPU with three of each rack, of which the middle counts", false});
   add_for_ranks(tests,
-                {"rank_to_rack", "gpu-to-rack", site_to_rack,
+                {"rank_to_rack_read", "gpu-to-rack", site_to_rack,
+                 "Each rank reads the host memory of three of each rack", false, kTwoRanks},
+                {Direction::Read});
+  add_for_ranks(tests,
+                {"rank_to_rack_write", "gpu-to-rack", site_to_rack,
                  "Each rank writes to the host memory of three of each rack", false, kTwoRanks});
 
   add_family(tests, {"rack_to_rack_{}_{}", "rack-to-rack", rack_to_rack,
@@ -137,6 +144,7 @@ std::vector<Test> make_catalogue() {
                      at_once ? "All GPUs write at once" : "Each GPU in turn writes"),
          kTwoGpus,
          [=](const Machine& m) { return broadcasts(m.gpus(), at_once); }});
+    tests.back().quadratic = at_once;
   }
   add_family(tests, {"device_egm_memcpy_{}_{}", "egm", with_egm,
                      "Each GPU with the host memory that each has mapped", true, kOneGpu});
@@ -146,7 +154,7 @@ std::vector<Test> make_catalogue() {
                    .description = "The copies of your file",
                    .needs = "a file; name it with --copies",
                    .plan = [](const Machine& m) { return m.listed; },
-                   .alike = false});
+                   .peers = Peers::Unrelated});
   return tests;
 }
 

@@ -6,6 +6,13 @@
 
 namespace cistern::cli::bandwidth {
 
+/// How alike a test's links should be.
+enum class Peers {
+  Equal,
+  Competing,  ///< They share a host's memory, cores or network, and get unequal parts of it.
+  Unrelated,
+};
+
 struct Test {
   std::string name;
   std::vector<std::string> suites;
@@ -13,11 +20,11 @@ struct Test {
   std::string needs;  ///< What a machine lacks if the plan is empty.
   std::function<Plan(const Machine&)> plan;
 
-  /// Whether its links should be alike. Those that compete for a host get unequal shares.
-  bool alike = true;
-  bool quadratic = false;  ///< Its time grows with the square of the ranks.
-  bool all_gpus = false;   ///< With one GPU, it repeats another test.
-  bool latency = false;    ///< Each destination follows a chain in its source.
+  Peers peers = Peers::Equal;
+  bool between_gpus = false;  ///< It is planned within each NVLink domain.
+  bool quadratic = false;     ///< Its time or memory grows with the square of the ranks.
+  bool all_gpus = false;      ///< With one GPU, it repeats another test.
+  bool latency = false;       ///< Each destination follows a chain in its source.
   std::size_t most_bytes = SIZE_MAX;
 
   /// Whether `word` is its name, another that nvbandwidth has for it, or one of its suites.

@@ -14,6 +14,7 @@ namespace {
 // the system puts threads and pages changes a CPU's figure by nearly as much.
 constexpr double kTolerance = 0.3;
 constexpr double kToleranceAmongCpus = 0.5;
+constexpr double kToleranceAmongCompeting = 0.8;
 
 /// Judges the results of one test.
 class Judge {
@@ -26,7 +27,22 @@ class Judge {
   std::string shortfall_of(const Result& result) const {
     std::string text = against_limit(result);
     if (text.empty()) text = against_baseline(result);
-    return text.empty() ? against_peers(result) : text;
+    if (text.empty()) text = against_peers(result);
+    return text.empty() || result.pair.empty() ? text : text + ", as measured on " + result.pair;
+  }
+
+  /// Where most links are slow the median is too, and they cannot be told from a design that has
+  /// a few fast ones.
+  std::vector<std::string> notes() const {
+    std::vector<std::string> notes;
+    for (const auto& [likeness, rates] : peers_) {
+      const double middle = rates[rates.size() / 2];
+      if (outcome_.test->peers != Peers::Equal || likeness.empty() || rates.back() < 2 * middle)
+        continue;
+      notes.push_back(fmt::format("most links have {} or worse, but one like them has {}.",
+                                  with_unit(middle), with_unit(rates.back())));
+    }
+    return notes;
   }
 
  private:
@@ -36,17 +52,21 @@ class Judge {
                       const char* whose) const {
     // Other work slows a CPU now and then, but a bad link slows every sample.
     const double shown = result.on_cpu ? std::ranges::max(result.rates) : result.rate();
-    if (shown >= reference * (1 - criteria_.tolerance.value_or(tolerance))) return {};
-    return fmt::format("{}, which is {:.0f}% of the speed of {} ({})", with_unit(result.rate()),
-                       100 * result.rate() / reference, whose, with_unit(reference));
+    if (shown >= reference * (1 - tolerance)) return {};
+    const double percent = 100 * result.rate() / reference;
+    return fmt::format("{}, which is {:.{}g}% of the speed of {} ({})", with_unit(result.rate()),
+                       percent, percent < 99 ? 2 : 4, whose, with_unit(reference));
   }
 
   std::string against_peers(const Result& result) const {
     const std::vector<double>& rates = peers_.at(result.likeness);
-    if (!outcome_.test->alike || result.likeness.empty()) return {};
+    const Peers peers = outcome_.test->peers;
+    if (peers == Peers::Unrelated || result.likeness.empty()) return {};
+    const double usual = result.on_cpu ? kToleranceAmongCpus : kTolerance;
+    double tolerance = criteria_.tolerance.value_or(usual);
+    if (peers == Peers::Competing) tolerance = std::max(tolerance, kToleranceAmongCompeting);
     // The upper of two middles, so that a slow half is not the measure.
-    return against(result, rates[rates.size() / 2],
-                   result.on_cpu ? kToleranceAmongCpus : kTolerance, "its peers");
+    return against(result, rates[rates.size() / 2], tolerance, "its peers");
   }
 
   std::string against_baseline(const Result& result) const {
@@ -55,7 +75,8 @@ class Judge {
     const auto before = test->second.find(key_of(result));
     return before == test->second.end()
                ? ""
-               : against(result, before->second, kTolerance, "its baseline");
+               : against(result, before->second, criteria_.tolerance.value_or(kTolerance),
+                         "its baseline");
   }
 
   std::string against_limit(const Result& result) const {
@@ -68,6 +89,7 @@ class Judge {
       if (outcome_.test->latency ? value <= limit : value >= limit) return {};
       return fmt::format("{}, and the limit is {:g}", measured, limit);
     }
+    if (result.above_peak) return {};
     const std::optional<double> share = result.share_of_peak();
     if (!share)
       return fmt::format("{}, and its peak is not known; give the limit in GB/s", measured);
@@ -109,8 +131,12 @@ void name_slow_links(Outcome& outcome) {
 }
 
 void name_lost_links(Outcome& outcome, const Criteria& criteria) {
-  const std::string why = outcome.waivers.empty() ? outcome.unplanned : outcome.waivers[0].reason;
-  if (criteria.limits.contains(outcome.test->name) && !why.empty()) {
+  const std::string why =
+      outcome.waivers.empty() ? outcome.unplanned : outcome.waivers.back().reason;
+  // Hosts need not share a fabric for the links within them to have a limit.
+  const bool refused =
+      !outcome.waivers.empty() && outcome.waivers.back().destination != kOtherHosts;
+  if (criteria.limits.contains(outcome.test->name) && (refused || outcome.results.empty())) {
     outcome.findings.push_back("it has a limit, but was waived: " + why);
   }
   const auto before = criteria.baseline.find(outcome.test->name);
@@ -149,11 +175,17 @@ void judge(Outcome& outcome, const Criteria& criteria) {
     if (!result.fault.empty()) outcome.findings.push_back(result.title() + ": " + result.fault);
   }
   name_slow_links(outcome);
+  outcome.notes = judge.notes();
+  const auto recovered = std::ranges::count(
+      outcome.results, true, [](const Result& r) { return r.suspected && r.healthy(); });
+  if (recovered > 0)
+    outcome.notes.push_back(counted(recovered, "link") +
+                            " seemed slow, but not when measured again.");
   if (outcome.error.empty()) name_lost_links(outcome, criteria);
 }
 
 std::vector<std::string> find_absences(const Report& report, const Criteria& criteria) {
-  std::vector<std::string> absences;
+  std::vector<std::string> absences = report.machine.cut_off_hosts();
   if (const std::size_t gpus = report.machine.distinct_gpus();
       gpus != criteria.gpus.value_or(gpus)) {
     absences.push_back(fmt::format("--expect-gpus is {}, but the run has {}", *criteria.gpus,
@@ -162,7 +194,7 @@ std::vector<std::string> find_absences(const Report& report, const Criteria& cri
   for (const std::string& word :
        report.error.empty() ? criteria.required : std::vector<std::string>()) {
     if (const std::string why = absence_of(word, report); !why.empty())
-      absences.push_back(word + " is required, but " + why);
+      absences.push_back(fmt::format("{} is required, but {}", word, why));
   }
   return absences;
 }

@@ -1,18 +1,8 @@
 #pragma once
 
-#include <tuple>
-
 #include "bandwidth/report.hpp"
 
 namespace cistern::cli::bandwidth {
-
-/// A source, a destination and a name.
-using LinkKey = std::tuple<std::string, std::string, std::string>;
-
-template <class AnyLink>
-LinkKey key_of(const AnyLink& link) {
-  return {link.source, link.destination, link.name};
-}
 
 struct Limit {
   double value = 0;  ///< The least GB/s, the most ns, or the least share of the peak.
@@ -29,7 +19,7 @@ struct Criteria {
   std::vector<std::string> required;
 };
 
-/// Sets each result's shortfall, and the test's findings.
+/// Sets each result's shortfall, and the test's findings and notes.
 void judge(Outcome& outcome, const Criteria& criteria);
 
 /// What was expected of the whole run, and is not there.

@@ -56,6 +56,7 @@ std::string overview(const Report& report) {
   for (const Outcome& outcome : report.outcomes) {
     if (outcome.results.empty()) continue;
     std::vector<double> rates;
+    rates.reserve(outcome.results.size());
     for (const Result& result : outcome.results) rates.push_back(result.rate());
     rows.push_back({fmt::format(R"(<a href="#{0}">{0}</a>)", outcome.test->name),
                     std::string(outcome.status()), std::to_string(rates.size()),

@@ -84,7 +84,7 @@ Test host_device_test(const Method& method, bool back, bool all) {
                 if (back) plan = with_traffic_back(plan);
                 return all ? all_at_once(plan) : plan;
               },
-          .alike = !all,
+          .peers = all ? Peers::Competing : Peers::Equal,
           .all_gpus = all};
 }
 
@@ -163,8 +163,13 @@ std::vector<Test> latency_tests() {
                {Direction::Read}),
       {.name = "device_to_device_latency_sm",
        .description = "A load from each other GPU's memory",
-       .needs = "two CUDA GPUs, or two ranks that have one",
-       .plan = [](const Machine& machine) { return pairwise(machine.gpus(), {Direction::Read}); },
+       .needs = kTwoGpus,
+       .plan =
+           [](const Machine& machine) {
+             return machine.in_each_domain(
+                 [](const Sites& gpus) { return pairwise(gpus, {Direction::Read}); });
+           },
+       .between_gpus = true,
        .quadratic = true}};
   for (Test& test : tests) {
     test.suites = {"latency"};

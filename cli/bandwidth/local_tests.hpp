@@ -5,6 +5,8 @@
 namespace cistern::cli::bandwidth {
 
 inline constexpr const char* kOneGpu = "a CUDA GPU";
+inline constexpr const char* kTwoGpus =
+    "two CUDA GPUs, or two ranks with one, on one host or fabric";
 
 /// nvbandwidth's words, for copy engine and streaming multiprocessor.
 inline const char* suffix_of(CopyType type) { return type == CopyType::Engine ? "ce" : "sm"; }

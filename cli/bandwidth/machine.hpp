@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <map>
+
 #include "bandwidth/plan.hpp"
 
 namespace cistern::cli::bandwidth {
@@ -9,6 +12,16 @@ struct Machine {
   std::vector<Endpoint> endpoints;
   std::vector<Place> vulkan;  ///< The real GPUs, each in one rank.
   Plan listed;                ///< The copies of the user's file.
+
+  /// The NVLink domain of each host, by its `node`. Empty if that was not tried.
+  std::map<int, std::size_t> domains;
+  std::string unjoined;  ///< Why there is more than one.
+
+  /// What `plan` gives for the GPUs of each domain, one after another.
+  Plan in_each_domain(const std::function<Plan(const Sites&)>& plan) const;
+
+  /// Sentences on the hosts that are alone in their domain, where others are not.
+  std::vector<std::string> cut_off_hosts() const;
 
   /// Each rank's host memory, and each GPU's own.
   Sites ranks() const;

@@ -55,11 +55,21 @@ Result result_of(const Link& link, const Copy& first, std::span<const Measuremen
   result.on_cpu = result.type == "threads" || result.route == Route::Mpi ||
                   pageable(first.source) || pageable(first.destination);
   // A copy that beats the peak has stayed in a cache, or a virtual machine has made the link up.
-  if (parts.size() == 1 && result.rate() <= measured.peak_bytes_per_second)
-    result.peak = measured.peak_bytes_per_second;
+  if (parts.size() == 1 && measured.peak_bytes_per_second) {
+    result.above_peak = result.rate() > *measured.peak_bytes_per_second;
+    if (!result.above_peak) result.peak = measured.peak_bytes_per_second;
+  }
+  const Link plain = link_of(link.copies[0]);
+  if (parts.size() == 1 && key_of(plain) != LinkKey(link.source, link.destination, ""))
+    result.pair = plain.source + " -> " + plain.destination;
   const Endpoint& to = (parts.size() == 1 ? first.destination : first.source).endpoint();
   result.likeness = likeness_of(first.source, to, first.destination.place().numa_node, result.route,
                                 parts.size());
+  // A node that has only memory is served by any threads, from any distance.
+  const bool far = first.source.place().numa_node && measured.threads > 0 &&
+                   measured.runner.numa_nodes.size() > 1;
+  if (far) result.likeness.clear();
+  if (!result.likeness.empty()) result.likeness += fmt::format(" {}", measured.threads);
   return result;
 }
 

@@ -46,6 +46,12 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string without_module(std::string message) {
+  constexpr std::string_view kModule = "bandwidth: ";
+  const std::size_t at = message.find(kModule);
+  return at == std::string::npos ? message : message.erase(at, kModule.size());
+}
+
 std::string label(const Place& place) {
   std::string text = fmt::format("rank{}/{}", place.rank, kKindWords[static_cast<int>(place.kind)]);
   if (place.device) text += fmt::format(":{}", *place.device);

@@ -30,4 +30,7 @@ std::string_view name(Direction direction);
 
 std::string lower_case(std::string_view text);
 
+/// A message of the library, less the name that the command puts before it anyway.
+std::string without_module(std::string message);
+
 }  // namespace cistern::cli::bandwidth

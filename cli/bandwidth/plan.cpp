@@ -85,6 +85,8 @@ Plan site_to_rack(const Sites& sites, const Method& method) {
     const Place& place = sites[index].place;
     for (auto [rack, peers] : racks) {
       std::erase_if(peers, [&](const Site& peer) { return peer.place == place; });
+      const auto at_home = [&](const Site& peer) { return peer.node == sites[index].node; };
+      if (!std::ranges::all_of(peers, at_home)) std::erase_if(peers, at_home);
       const std::size_t count = std::min(kPeersInRack, peers.size());
       for (std::size_t pick = 0; pick < count; ++pick) {
         // Spread over the rack, and shifted for each site, so that all its members get a turn.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "bandwidth/places.hpp"
@@ -28,6 +29,14 @@ struct Link {
   std::string name;  ///< Tells apart the copies of a user's file.
 };
 
+/// A source, a destination and a name.
+using LinkKey = std::tuple<std::string, std::string, std::string>;
+
+template <class AnyLink>
+LinkKey key_of(const AnyLink& link) {
+  return {link.source, link.destination, link.name};
+}
+
 /// Copies that run at the same instant.
 struct Round {
   std::vector<Link> links;
@@ -40,6 +49,7 @@ using Plan = std::vector<Round>;
 struct Site {
   Place place;
   std::string rack;
+  int node = 0;  ///< As in `Endpoint`.
 };
 
 using Sites = std::vector<Site>;
@@ -65,8 +75,8 @@ Plan all_to_one(const Sites& sites, const Method& method);
 /// Each site in turn runs a copy with all others at once.
 Plan one_to_all(const Sites& sites, const Method& method);
 
-/// Each site with up to `kPeersInRack` of each rack, one at a time. The middle one hides a slow
-/// peer, so this finds a slow site in linear time.
+/// Each site with up to `kPeersInRack` of each rack, one at a time, and on other hosts if there
+/// are any. The middle one hides a slow peer, so this finds a slow site in linear time.
 inline constexpr std::size_t kPeersInRack = 3;
 Plan site_to_rack(const Sites& sites, const Method& method);
 

@@ -59,8 +59,7 @@ std::string Outcome::reason() const {
   if (!findings.empty()) return findings[0];
   if (waivers.empty()) return unplanned;
   if (results.empty()) return waivers[0].reason;
-  return fmt::format("{} of {} links were waived, the first since {}", waivers.size(),
-                     waivers.size() + results.size(), waivers[0].reason);
+  return "some links were waived, the first since " + waivers[0].reason;
 }
 
 std::string Outcome::figure(double rate) const {
@@ -110,8 +109,13 @@ std::string Report::summary() const {
   const auto count = [&](std::string_view status) {
     return std::ranges::count(outcomes, status, &Outcome::status);
   };
-  return fmt::format("{} passed, {} failed and {} waived, in {:.1f} s.",
-                     counted(count("passed"), "test"), count("failed"), count("waived"), seconds);
+  const auto in_part = std::ranges::count_if(outcomes, [](const Outcome& outcome) {
+    return outcome.status() == "passed" && !outcome.waivers.empty();
+  });
+  return fmt::format("{} passed{}, {} failed and {} waived, in {:.1f} s.",
+                     counted(count("passed"), "test"),
+                     in_part > 0 ? fmt::format(" ({} with waived links)", in_part) : "",
+                     count("failed"), count("waived"), seconds);
 }
 
 std::optional<Axes> axes_of(const Outcome& outcome) {
@@ -122,10 +126,13 @@ std::optional<Axes> axes_of(const Outcome& outcome) {
     columns.insert(link.destination);
     return link.name.empty();
   };
-  if (!std::ranges::all_of(outcome.results, add) || !std::ranges::all_of(outcome.waivers, add))
-    return std::nullopt;
-  const std::size_t links = outcome.results.size() + outcome.waivers.size();
-  if (rows.size() < 2 || columns.size() < 2 || 2 * links < rows.size() * columns.size())
+  if (!std::ranges::all_of(outcome.results, add)) return std::nullopt;
+  std::size_t links = outcome.results.size();
+  for (const Waiver& waiver : outcome.waivers) {
+    if (waiver.destination != kOtherHosts && add(waiver)) ++links;
+  }
+  if (rows.size() < 2 || columns.size() < 2 ||
+      (links <= std::max(rows.size(), columns.size()) && links > 2))
     return std::nullopt;
   return Axes{in_order(rows), in_order(columns)};
 }

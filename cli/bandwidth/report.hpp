@@ -16,9 +16,11 @@ struct Result {
   std::string name;
   std::vector<double> rates;  ///< Bytes a second, by sample.
   std::optional<double> peak;
+  bool above_peak = false;  ///< Then it has none.
   std::size_t copies = 1;
 
   // Of its first copy.
+  std::string pair;  ///< Its places, if the link has other names.
   std::string runner;
   Direction direction = Direction::Write;
   std::string type;
@@ -30,6 +32,7 @@ struct Result {
   std::string fault;      ///< Wrong bytes.
   std::string shortfall;  ///< How it is too slow.
   bool repeated = false;
+  bool suspected = false;  ///< It was why its round was repeated.
 
   double rate() const;
   double spread() const;  ///< From the slowest sample to the fastest, as a share of the median.
@@ -37,6 +40,9 @@ struct Result {
   bool healthy() const { return fault.empty() && shortfall.empty(); }
   std::string title() const;
 };
+
+/// The destination of a waiver for all the links between NVLink domains.
+inline constexpr const char* kOtherHosts = "other hosts";
 
 /// A link that was tried, and that the machine does not have.
 struct Waiver {
@@ -54,6 +60,7 @@ struct Outcome {
   std::string unplanned;  ///< Why nothing was tried.
   std::string error;      ///< Why it could not run to its end.
   std::vector<std::string> findings;
+  std::vector<std::string> notes;
 
   /// "passed", "failed" or "waived".
   std::string_view status() const;

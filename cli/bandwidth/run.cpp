@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "bandwidth/fabric.hpp"
 #include "bandwidth/setup.hpp"
 #include "bandwidth/trial.hpp"
 #include "cistern/points/io/write_text.hpp"
@@ -37,6 +38,8 @@ class Survey {
     const auto in_vulkan = [](const Test* test) { return test->answers_to("vulkan"); };
     if (request.device != "cpu" && std::ranges::any_of(tests_, in_vulkan))
       machine.vulkan = find_vulkan_gpus(cluster, machine.endpoints);
+    if (std::ranges::any_of(tests_, &Test::between_gpus))
+      find_domains(machine, probe_with(benchmark_));
     if (request.device == "auto" || request.device == "cuda")
       report_.notes = note_idle_gpus(cluster, machine);
     std::ranges::move(machine.notes(), std::back_inserter(report_.notes));
@@ -55,6 +58,8 @@ class Survey {
                                 tests_.size(), test->name, round + 1, plan.size());
       });
       show(as_text(outcome));
+      for (const std::string& note : outcome.notes)
+        report_.notes.push_back(test->name + ": " + note);
       if (outcome.error.empty()) continue;
       report_.error = test->name + ": " + outcome.error;
       break;
@@ -73,6 +78,9 @@ class Survey {
     const Test& test = *outcome.test;
     Plan plan = test.plan(report_.machine);
     outcome.unplanned = plan.empty() ? "needs " + test.needs : reason_to_leave_out(test);
+    if (const std::string& why = report_.machine.unjoined;
+        test.between_gpus && !why.empty() && (plan.empty() || outcome.unplanned.empty()))
+      outcome.waivers.push_back({"all", kOtherHosts, "", why});
     return outcome.unplanned.empty() ? plan : Plan();
   }
 
@@ -139,11 +147,12 @@ void deliver(const Report& report, const Request& request) {
 
 void run(const Request& request) {
   require_standard_output();
-  if (request.list) {
-    return print_result(request.json ? list_as_json(select_tests(request))
-                                     : list_as_text(select_tests(request)));
-  }
   const Cluster cluster = Cluster::world();
+  if (request.list) {
+    const std::vector<const Test*> tests = select_tests(request);
+    if (cluster.rank() == 0) print_result(request.json ? list_as_json(tests) : list_as_text(tests));
+    return;
+  }
   catch_interrupts();
   std::optional<Report> report;
   try {

@@ -41,7 +41,10 @@ std::vector<int> ranks_named(const std::string& word, const std::vector<std::str
   int first = 0;
   if (!ranks.empty() || !take(rest, first)) return ranks;
   int last = first;
-  if (rest.starts_with('-') && !take(rest = rest.substr(1), last)) return {};
+  if (rest.starts_with('-')) {
+    rest.remove_prefix(1);
+    if (!take(rest, last)) return {};
+  }
   if (!rest.empty()) return {};
   if (first < 0 || last < first || last >= std::ssize(hosts)) {
     throw FormatError("there is no rank ", word, "; this job has 0 to ", hosts.size() - 1);
@@ -199,6 +202,8 @@ std::map<std::string, std::map<LinkKey, double>> parse_baseline(const std::strin
   if (const Json version = file.value("schema_version", Json(kReportVersion));
       version != kReportVersion)
     refuse_value("its schema_version", version, "1, or Cistern be updated");
+  if (file.value("verdict", Json()) == "incomplete")
+    throw FormatError("its run ended early, so it would check only some links; make it again");
   if (const Json size = file.value("size_bytes", Json(size_bytes)); size != size_bytes) {
     throw FormatError("its copies had ", size, " bytes, and these have ", size_bytes,
                       "; give --size ", size);

@@ -88,6 +88,31 @@ std::string matrix_of(const Outcome& outcome, const Axes& axes) {
   return text;
 }
 
+/// The first few reasons for waived links, each with the first link that it is of.
+std::map<std::string, std::string> reasons_of(const Outcome& outcome) {
+  std::map<std::string, std::string> reasons;
+  for (const Waiver& waiver : outcome.waivers) {
+    if (reasons.size() < 4)
+      reasons.emplace(waiver.reason, waiver.source + " -> " + waiver.destination);
+  }
+  if (outcome.waivers.size() > reasons.size())
+    reasons.begin()->second += fmt::format(" and {} more", outcome.waivers.size() - reasons.size());
+  return reasons;
+}
+
+/// Where the devices are that the findings name.
+std::string whereabouts(const Report& report, const std::string& findings) {
+  std::string text;
+  for (const auto& [name, endpoint] : report.places) {
+    if (findings.find(name + ' ') == std::string::npos &&
+        findings.find(name + ':') == std::string::npos)
+      continue;
+    text += line(fmt::format("  {:<16} {}  {}  {}", name, endpoint.host, endpoint.pci_address,
+                             uuid_text(endpoint)));
+  }
+  return text;
+}
+
 std::string waived_tests(const Report& report) {
   std::vector<std::pair<std::string, std::vector<std::string>>> groups;
   for (const Outcome& outcome : report.outcomes) {
@@ -131,10 +156,8 @@ std::string as_text(const Outcome& outcome) {
                          axes->columns.size() <= kMostColumns && axes->rows.size() <= kMostRows;
   std::string text =
       line(outcome.test->name) + (as_matrix ? matrix_of(outcome, *axes) : rows_of(outcome));
-  if (!outcome.waivers.empty()) {
-    text += wrapped(fmt::format("{} waived: {}", counted(outcome.waivers.size(), "link"),
-                                outcome.waivers[0].reason),
-                    2);
+  for (const auto& [reason, links] : reasons_of(outcome)) {
+    text += wrapped(fmt::format("Waived, {}: {}", links, reason), 2);
   }
   return text;
 }
@@ -143,9 +166,12 @@ std::string verdict_as_text(const Report& report) {
   std::string text = '\n' + waived_tests(report);
   for (const std::string& note : report.notes) text += line("Note: " + note);
   const std::vector<std::string> findings = report.findings();
+  std::string shown;
   for (std::size_t index = 0; index < std::min(findings.size(), kMostFindings); ++index) {
-    text += line("UNHEALTHY: " + findings[index]);
+    shown += line("UNHEALTHY: " + findings[index]);
   }
+  text += shown;
+  if (report.machine.hosts().size() > 1) text += whereabouts(report, shown);
   if (findings.size() > kMostFindings) {
     text +=
         fmt::format("--json and --html have {} more findings.\n", findings.size() - kMostFindings);

@@ -9,11 +9,7 @@ namespace {
 /// More slow rounds than this are no accident.
 constexpr std::size_t kMostRepeats = 64;
 
-std::vector<std::size_t> suspect_rounds(const Rounds& rounds, const Outcome& outcome) {
-  std::set<LinkKey> slow;
-  for (const Result& result : outcome.results) {
-    if (!result.shortfall.empty()) slow.insert(key_of(result));
-  }
+std::vector<std::size_t> suspect_rounds(const Rounds& rounds, const std::set<LinkKey>& slow) {
   std::vector<std::size_t> suspects;
   for (std::size_t round = 0; round < rounds.size() && suspects.size() < kMostRepeats; ++round) {
     if (std::ranges::any_of(rounds[round],
@@ -23,20 +19,15 @@ std::vector<std::size_t> suspect_rounds(const Rounds& rounds, const Outcome& out
   return suspects;
 }
 
-void keep_better(std::vector<Result>& kept, const std::vector<Result>& again) {
+void keep_better(std::vector<Result>& kept, const std::vector<Result>& again,
+                 const std::set<LinkKey>& slow) {
   for (std::size_t link = 0; link < kept.size(); ++link) {
     const std::string fault = kept[link].fault.empty() ? again[link].fault : kept[link].fault;
     if (again[link].rate() > kept[link].rate()) kept[link] = again[link];
     kept[link].fault = fault;
     kept[link].repeated = true;
+    kept[link].suspected = slow.contains(key_of(kept[link]));
   }
-}
-
-/// The command has its own name before a message.
-std::string without_module(std::string message) {
-  constexpr std::string_view kModule = "bandwidth: ";
-  const std::size_t at = message.find(kModule);
-  return at == std::string::npos ? message : message.erase(at, kModule.size());
 }
 
 }  // namespace
@@ -83,8 +74,13 @@ void run_trial(Meter& meter, const Plan& plan, const Criteria& criteria, Outcome
     }
     outcome.results = middle_results(rounds);
     judge(outcome, criteria);
-    for (const std::size_t round : suspect_rounds(rounds, outcome))
-      keep_better(rounds[round], measure(round));
+    std::set<LinkKey> slow;
+    for (const Result& result : outcome.results) {
+      if (!result.shortfall.empty()) slow.insert(key_of(result));
+    }
+    for (const std::size_t round : suspect_rounds(rounds, slow)) {
+      keep_better(rounds[round], measure(round), slow);
+    }
   } catch (const IoError&) {
     throw;  // MPI or an output has failed, perhaps in this rank alone.
   } catch (const OutOfMemory& failure) {

@@ -1,10 +1,12 @@
 #include <atomic>
 #include <cstring>
+#include <future>
 
 #include "bandwidth/endpoints.hpp"
 #include "cistern/core/allocation_errors.hpp"
 #include "cluster/agreement.hpp"
 #include "cluster/cluster_state.hpp"
+#include "os/numa.hpp"
 
 namespace cistern::detail {
 namespace {
@@ -19,7 +21,13 @@ Allocation allocate_pinned_near(const BenchmarkState& benchmark, const Place& pl
     try {
       return {host.with_pinning().with_numa_node(near.front()), size_bytes};
     } catch (const Unavailable&) {
-      // A container may not bind memory. The region's place then names no node.
+      // A container may not bind memory, but pages go to the node of the thread that pins them.
+      return std::async(std::launch::async,
+                        [&] {
+                          os::run_on_numa_node(near.front());
+                          return Allocation(host.with_pinning(), size_bytes);
+                        })
+          .get();
     }
   }
   return {host.with_pinning(), size_bytes};

@@ -80,8 +80,8 @@ Endpoint describe(Endpoint endpoint, Device device) {
   endpoint.max_link_width = slot.max_width;
   const bool by_pcie = device.kind() != DeviceKind::Cuda || cuda::describe_links(device, endpoint);
   if (by_pcie && !properties.integrated && endpoint.pcie_generation < std::ssize(kLaneRates)) {
-    endpoint.host_link_bytes_per_second =
-        kLaneRates[endpoint.pcie_generation] * endpoint.link_width;
+    endpoint.host_link_bytes_per_second = kLaneRates[endpoint.pcie_generation] *
+                                          std::max(endpoint.link_width, endpoint.max_link_width);
   }
   return endpoint;
 }

@@ -83,7 +83,7 @@ std::unique_ptr<Lane> make_blocking_lane(const LaneCopy& copy, Device gpu);
 std::unique_ptr<Lane> make_mpi_lane(const Cluster& cluster, const LaneCopy& copy, int peer,
                                     bool leads, bool either_on_gpu);
 
-/// Blocking. How many processors a team on that node has. Throws `Unavailable` for none.
-int processors_on(std::optional<int> numa_node);
+/// Blocking. How many processors a team on that node would have.
+int processors_on(int numa_node);
 
 }  // namespace cistern::detail

@@ -82,6 +82,9 @@ Way way_of(const BenchmarkState& benchmark, const bandwidth::Copy& copy) {
 
   Endpoint runner = picked.endpoint;
   if (picked.on_host() && !other.on_host()) {
+    if (other.id.rank != picked.id.rank && other.endpoint.kind == DeviceKind::Vulkan)
+      throw_unreachable(runner, other,
+                        "its own device must run the copy; turn the direction round");
     runner = other.id.rank == picked.id.rank && !other.multicast()
                  ? other.endpoint
                  : gpu_of(benchmark, picked.id.rank, picked.place.device);
@@ -117,7 +120,11 @@ Allocation reach(const BenchmarkState& benchmark, RegionState& region, const End
     together(cluster, [&] {
       if (cluster.rank() == region.id.rank) exported = export_memory(region.held.front());
     });
-    region.handle = share_exported(cluster, region.id.rank, [&] { return std::move(*exported); });
+    try {
+      region.handle = share_exported(cluster, region.id.rank, [&] { return std::move(*exported); });
+    } catch (const IoError& failure) {
+      throw Error(failure.what());  // Every rank knows of it, which an `IoError` does not promise.
+    }
     region.handed_out = true;
   }
   Allocation mapping;

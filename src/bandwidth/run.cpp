@@ -8,6 +8,7 @@
 #include "bandwidth/reach.hpp"
 #include "cluster/agreement.hpp"
 #include "memory/access.hpp"
+#include "os/machine.hpp"
 
 namespace cistern::detail {
 namespace {
@@ -66,6 +67,21 @@ void check_copies(const BenchmarkState& benchmark, const std::vector<Copy>& copi
   }
 }
 
+/// In one rank. Two regions may have adopted one allocation.
+void refuse_aliases(const std::vector<Copy>& copies) {
+  std::map<const Memory*, const RegionState*> owners;
+  for (const Copy& copy : copies) {
+    for (const RegionState* region :
+         {&RegionState::of(copy.source), &RegionState::of(copy.destination)}) {
+      if (region->held.empty() ||
+          owners.emplace(region->held[0].memory(), region).first->second == region)
+        continue;
+      throw InvalidArgument(
+          "bandwidth: two regions overlap, as they are one allocation; adopt it once");
+    }
+  }
+}
+
 /// One call of `Benchmark::run`. Every member function is collective.
 class Run {
  public:
@@ -74,7 +90,8 @@ class Run {
         cluster_(benchmark.cluster),
         copies_(copies),
         options_(options),
-        number_(++benchmark.runs) {
+        number_(++benchmark.runs),
+        bound_nodes_(copies.size(), -1) {
     for (const Copy& copy : copies) {
       const Way way = way_of(benchmark, copy);
       results_.push_back({.samples = std::vector<double>(options.samples),
@@ -84,7 +101,10 @@ class Run {
     }
     std::vector<LaneCopy> parts;
     for (std::size_t index = 0; index < copies.size(); ++index) parts.push_back(part_in(index));
-    together(cluster_, [&] { make_lanes(parts); });
+    together(cluster_, [&] {
+      refuse_aliases(copies);
+      make_lanes(parts);
+    });
   }
 
   std::vector<Measurement> measure() {
@@ -109,7 +129,7 @@ class Run {
         }
       });
     }
-    for (Measurement& result : results_) share(result);
+    for (std::size_t index = 0; index < copies_.size(); ++index) share(index);
     return std::move(results_);
   }
 
@@ -162,8 +182,13 @@ class Run {
   void add_team(const LaneCopy& part) {
     const Copy& copy = copies_[part.index];
     const bool writes = copy.direction == bandwidth::Direction::Write;
-    const std::optional<int> node = (writes ? copy.source : copy.destination).place().numa_node;
-    const int processors = processors_on(node);
+    std::optional<int> node = (writes ? copy.source : copy.destination).place().numa_node;
+    int processors = node ? processors_on(*node) : 0;
+    if (processors == 0) {
+      node.reset();
+      processors = os::hardware_threads();
+    }
+    bound_nodes_[part.index] = node.value_or(-1);
     int& threads = results_[part.index].threads;
     threads = copy.type == CopyType::Engine ? 1 : options_.threads;
     if (threads == 0) {
@@ -215,7 +240,10 @@ class Run {
     }
   }
 
-  void share(Measurement& result) {
+  void share(std::size_t index) {
+    Measurement& result = results_[index];
+    cluster_.broadcast(bound_nodes_[index], result.runner.rank);
+    if (bound_nodes_[index] >= 0) result.runner.numa_nodes = {bound_nodes_[index]};
     cluster_.broadcast(std::span(result.samples), result.runner.rank);
     cluster_.broadcast(result.threads, result.runner.rank);
     result.bytes_per_second = median_of(result.samples);
@@ -228,6 +256,7 @@ class Run {
   const std::vector<Copy>& copies_;
   const RunOptions& options_;
   const std::uint64_t number_;
+  std::vector<int> bound_nodes_;  // Of the teams that this rank runs.
   std::vector<Measurement> results_;
   Lanes lanes_;
 };

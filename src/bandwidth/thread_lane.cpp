@@ -6,7 +6,7 @@
 #include "bandwidth/tally.hpp"
 #include "cistern/memory/copy.hpp"
 #include "core/checked_math.hpp"
-#include "os/machine.hpp"
+
 #include "os/numa.hpp"
 #include "os/threads.hpp"
 
@@ -129,14 +129,9 @@ class ThreadLane final : public Lane {
 
 }  // namespace
 
-int processors_on(std::optional<int> numa_node) {
-  if (!numa_node) return os::hardware_threads();
+int processors_on(int numa_node) {
   int processors = 0;
-  std::thread([&] { processors = os::run_on_numa_node(*numa_node); }).join();
-  if (processors == 0) {
-    throw Unavailable("bandwidth: NUMA node ", *numa_node, " has no processor that this process ",
-                      "may use; let the other side run the copy");
-  }
+  std::thread([&] { processors = os::run_on_numa_node(numa_node); }).join();
   return processors;
 }
 

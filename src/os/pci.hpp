@@ -10,7 +10,7 @@ namespace cistern::os {
 struct PciSlot {
   int generation = 0;  ///< The newest of both the device and its bridge. An idle link runs lower.
   int width = 0;
-  int max_width = 0;
+  int max_width = 0;  ///< Likewise of both.
   std::optional<int> numa_node;
 };
 

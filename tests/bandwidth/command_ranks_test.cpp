@@ -106,7 +106,8 @@ TEST_F(ProcessesSurvey, FourRanksRunEveryPatternOverSharedMemoryAndTcp) {
                                       {"rank_bisect", 4},
                                       {"rank_all_to_one", 4},
                                       {"rank_one_to_all", 4},
-                                      {"rank_to_rack", 8},
+                                      {"rank_to_rack_read", 8},
+                                      {"rank_to_rack_write", 8},
                                       {"rank_rack_to_rack", 2}}));
     const json pairs = survey.test("rank_to_rank_write")["results"];
     EXPECT_EQ(pairs[0]["route"], "handle");
@@ -139,6 +140,16 @@ TEST_F(ProcessesSurvey, OneRanksFailureEndsAllWithItsMessage) {
 
 using ProcessesOnAGpu = WithMpiOnEveryBackend;
 INSTANTIATE_TEST_SUITE_P(, ProcessesOnAGpu, testing::Values(DeviceKind::Cuda), backend_name);
+
+TEST_P(ProcessesOnAGpu, OfHostsWithNoFabricAreMeasuredWithinEachHost) {
+  const Survey survey =
+      in_ranks("aabb", "--device cuda:0 --tolerance 100 -t multinode_bisect_write_ce");
+  ASSERT_EQ(survey.status, 0) << survey.output;
+  const json test = survey.test("multinode_bisect_write_ce");
+  ASSERT_EQ(test["results"].size(), 4u);
+  EXPECT_EQ(test["results"][0]["destination"],
+            test["waived"].empty() ? "rank2/cuda:0" : "rank1/cuda:0");
+}
 
 TEST_P(ProcessesOnAGpu, MeasureEachOthersMemory) {
   const Survey survey = in_ranks("aa",

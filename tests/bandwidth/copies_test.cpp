@@ -16,7 +16,7 @@ TEST_P(Copies, MoveEveryByteOfAnOddSizeEachWay) {
            {Copy{middle, from, Direction::Read, type}, Copy{other, middle, Direction::Write, type},
             Copy{to, other, Direction::Write, type}}) {
         const Measurement result = benchmark().run({step}, quick).at(0);
-        EXPECT_THAT(result, IsSound()) << size;
+        EXPECT_THAT(result, is_sound()) << size;
         EXPECT_EQ(result.runner.kind, GetParam());
         EXPECT_EQ(to_host(all_of(step.destination)), to_host(all_of(step.source))) << size;
       }
@@ -30,7 +30,7 @@ TEST_P(Copies, GiveTheirResultsInOrderWithTheMedian) {
   const auto results = benchmark().run(
       {{own(), near()}, {host_to, host_from, Direction::Read, CopyType::Kernel}, {near(), own()}},
       quick);
-  ASSERT_THAT(results, AllOf(testing::SizeIs(3), testing::Each(IsSound())));
+  ASSERT_THAT(results, AllOf(testing::SizeIs(3), testing::Each(is_sound())));
   EXPECT_EQ(results[1].runner.kind, DeviceKind::Cpu);
   EXPECT_EQ(results[1].threads, 3);
   EXPECT_EQ(results[2].runner.kind, GetParam());
@@ -49,7 +49,7 @@ TEST_P(Copies, PlantedWrongByteIsFoundInAnyPlaceAndSample) {
         if (sample == spoiled) flip_byte(bad, offset);
       };
       const auto results = benchmark().run({{good, from}, {bad, from}}, quick);
-      EXPECT_THAT(results[0], IsSound());
+      EXPECT_THAT(results[0], is_sound());
       EXPECT_FALSE(results[1].verified());
       EXPECT_THAT(results[1].fault, AllOf(testing::StartsWith("1 of 300007 bytes"),
                                           HasSubstr("sample " + std::to_string(spoiled + 1)),
@@ -95,8 +95,8 @@ TEST_P(Copies, RunOnPageableMemoryOfTheUsersOwn) {
     const Region mine = benchmark().adopt(
         0, Allocation::adopt(bytes.data(), bytes.size(), Location::host(), [&] { freed = true; }));
     const Region theirs = benchmark().adopt(0, Allocation(device(), bytes.size()));
-    EXPECT_THAT(benchmark().run({{theirs, mine}}, quick)[0], IsSound());
-    EXPECT_THAT(benchmark().run({{mine, theirs}}, quick)[0], IsSound());
+    EXPECT_THAT(benchmark().run({{theirs, mine}}, quick)[0], is_sound());
+    EXPECT_THAT(benchmark().run({{mine, theirs}}, quick)[0], is_sound());
     EXPECT_THAT(to_host(all_of(theirs)), testing::ElementsAreArray(bytes));
     EXPECT_THAT(
         [&] { benchmark().adopt(0, Allocation::adopt(&bytes[1], 8, Location::host(), {})); },
@@ -131,7 +131,7 @@ TEST_P(Copies, ThatCannotBeVerifiedOrRunAreRefused) {
     EXPECT_THAT(run({{a, b, Direction::Write, CopyType::Kernel}}),
                 throws<Unavailable>("its engine"));
   }
-  EXPECT_THAT(benchmark().run({{a, b}}, quick)[0], IsSound());
+  EXPECT_THAT(benchmark().run({{a, b}}, quick)[0], is_sound());
 }
 
 using Chains = WithBenchmark;
@@ -140,7 +140,7 @@ CISTERN_ON_EVERY_BACKEND(Chains);
 TEST_P(Chains, AreFollowedAndABrokenLinkIsFound) {
   const Place reader = own(1).place();
   for (const Region& memory : {own(), near(256)}) {
-    EXPECT_THAT(benchmark().latency(memory, reader, {.samples = 1}), IsSound());
+    EXPECT_THAT(benchmark().latency(memory, reader, {.samples = 1}), is_sound());
   }
   const Region memory = own();
   quick.on_sample = [&](int /*sample*/) { flip_byte(memory, 128); };
@@ -172,9 +172,9 @@ TEST_P(GpuKinds, WorkOrSayWhatIsMissing) {
   const Region egm = benchmark().allocate({0, MemoryKind::Egm}, kOddBytes);
   const Region vulkan = benchmark().allocate({0, MemoryKind::Vulkan}, kOddBytes);
   for (const CopyType type : types()) {
-    EXPECT_THAT(benchmark().run({{egm, own(), Direction::Write, type}}, quick)[0], IsSound());
-    EXPECT_THAT(benchmark().run({{own(), egm, Direction::Read, type}}, quick)[0], IsSound());
-    EXPECT_THAT(benchmark().run({{vulkan, own(), Direction::Write, type}}, quick)[0], IsSound());
+    EXPECT_THAT(benchmark().run({{egm, own(), Direction::Write, type}}, quick)[0], is_sound());
+    EXPECT_THAT(benchmark().run({{own(), egm, Direction::Read, type}}, quick)[0], is_sound());
+    EXPECT_THAT(benchmark().run({{vulkan, own(), Direction::Write, type}}, quick)[0], is_sound());
   }
   EXPECT_THAT(
       [&] {
@@ -182,7 +182,7 @@ TEST_P(GpuKinds, WorkOrSayWhatIsMissing) {
       },
       throws<Unavailable>("no CUDA memory"));
   EXPECT_THAT(benchmark().run({{near(), egm, Direction::Write, CopyType::Kernel}}, quick)[0],
-              IsSound());
+              is_sound());
   EXPECT_THAT([&] { benchmark().run({{near(), egm}}); }, throws<Unavailable>("use a kernel"));
   const Region pageable = benchmark().allocate({}, kOddBytes);
   EXPECT_THAT(
@@ -201,7 +201,7 @@ TEST(HostKinds, NumaNodesAndHugePagesAreWhatWasAskedFor) {
     const Region huge = benchmark.allocate({.kind = MemoryKind::HugePages}, kOddBytes);
     EXPECT_EQ(bound.allocation().location().numa_node, node);
     EXPECT_NE(huge.allocation().pages(), Pages::Normal);
-    EXPECT_THAT(benchmark.run({{huge, bound}}, {.samples = 1, .sample_time = {}})[0], IsSound());
+    EXPECT_THAT(benchmark.run({{huge, bound}}, {.samples = 1, .sample_time = {}})[0], is_sound());
   } catch (const Unavailable& reason) {
     GTEST_SKIP() << reason.what();
   }

@@ -95,7 +95,7 @@ TEST_F(DriverCalls, FailureOfAnyCallLeavesNothing) {
   constexpr int kCalls = 39;
   for (int call = 0; call < kCalls; ++call) {
     fake.calls_until_failure = call;
-    EXPECT_THROW(all(), OutOfMemory) << call;
+    EXPECT_THROW(all(), Error) << call;
     fake.expect_clean();
   }
   fake.calls_until_failure = kCalls;

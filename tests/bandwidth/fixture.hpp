@@ -74,7 +74,7 @@ class WithBenchmark : public EveryBackend {
   std::optional<Benchmark> benchmark_;
 };
 
-MATCHER(IsSound, "is verified and has positive samples") {
+MATCHER(is_sound, "is verified and has positive samples") {
   *result_listener << arg.fault;
   return arg.verified() && !arg.samples.empty() &&
          std::ranges::all_of(arg.samples,

@@ -15,11 +15,13 @@ CISTERN_ON_EVERY_DEVICE(GatedCopies);
 TEST_P(GatedCopies, StartTogetherThoughTheyOutnumberAGpusQueues) {
   const Region from = own();
   std::vector<Copy> copies;
-  for (int index = 0; index < (GetParam() == DeviceKind::Cuda ? 40 : 4); ++index) {
+  const int count = GetParam() == DeviceKind::Cuda ? 40 : 4;
+  copies.reserve(count);
+  for (int index = 0; index < count; ++index) {
     copies.push_back(
         {index % 3 == 0 ? near() : own(), from, Direction::Write, types()[index % types().size()]});
   }
-  EXPECT_THAT(benchmark().run(copies, latched), testing::Each(IsSound()));
+  EXPECT_THAT(benchmark().run(copies, latched), testing::Each(is_sound()));
 }
 
 TEST_P(GatedCopies, MakeMorePassesThanAQueueHolds) {
@@ -27,7 +29,7 @@ TEST_P(GatedCopies, MakeMorePassesThanAQueueHolds) {
   for (const CopyType type : types()) {
     const Copy up = {own(100), near(100), Direction::Read, type};
     const Counters before = counters();
-    EXPECT_THAT(benchmark().run({up}, latched)[0], IsSound());
+    EXPECT_THAT(benchmark().run({up}, latched)[0], is_sound());
     if (GetParam() == DeviceKind::Cuda) {
       EXPECT_GE((counters() - before).uploads, 10'000u);
     }
@@ -39,7 +41,7 @@ TEST_P(GatedCopies, FailLoudlyAtTheTimeoutAndRunAgainAfterwards) {
                                     {own(), near()}};
   EXPECT_THAT([&] { benchmark().run(copies, {.latch_timeout = {}}); },
               throws<DeviceError>("latch on " + device().name() + " was not released within 0 s"));
-  EXPECT_THAT(benchmark().run(copies, latched), testing::Each(IsSound()));
+  EXPECT_THAT(benchmark().run(copies, latched), testing::Each(is_sound()));
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ TEST_P(FourRanks, MapEachOthersMemoryOnOneHostAndTheDirectionPicksWho) {
   for (const CopyType type : types()) {
     for (const Direction direction : {Direction::Write, Direction::Read}) {
       const Measurement result = benchmark().run({{to, from, direction, type}}, quick).at(0);
-      EXPECT_THAT(result, IsSound());
+      EXPECT_THAT(result, is_sound());
       EXPECT_EQ(result.route, Route::Handle);
       EXPECT_EQ(result.runner.rank, direction == Direction::Write ? 2 : 3);
       EXPECT_EQ(result.runner.kind, GetParam());
@@ -36,10 +36,10 @@ TEST_P(FourRanks, MapEachOthersMemoryOnOneHostAndTheDirectionPicksWho) {
   if (GetParam() == DeviceKind::Cuda) {
     const Region egm = benchmark().allocate({3, MemoryKind::Egm}, kOddBytes);
     EXPECT_THAT(benchmark().run({{near(kOddBytes, 3), from}, {egm, from}}, quick),
-                testing::Each(IsSound()));
+                testing::Each(is_sound()));
   }
   if (GetParam() != DeviceKind::Vulkan) {
-    EXPECT_THAT(benchmark().latency(from, to.place(), {.samples = 1}), IsSound());
+    EXPECT_THAT(benchmark().latency(from, to.place(), {.samples = 1}), is_sound());
   }
 }
 
@@ -53,7 +53,7 @@ TEST_P(FourRanks, ReachHostMemoryOfAnotherHostThroughMpiAllAtOnce) {
         {.destination = own(kOddBytes, rank ^ 1), .source = from, .through_mpi = rank < 2});
   }
   const std::vector<Measurement> results = benchmark().run(copies, quick);
-  EXPECT_THAT(results, testing::Each(IsSound()));
+  EXPECT_THAT(results, testing::Each(is_sound()));
   std::vector<std::pair<Route, int>> ways;
   ways.reserve(results.size());
   for (const Measurement& result : results) ways.emplace_back(result.route, result.runner.rank);
@@ -90,14 +90,14 @@ TEST_P(FourRanks, AllThrowTheFailureOfOneAndGoOn) {
   EXPECT_THAT([&] { benchmark().run(copies, failing); }, throws<Error>("rank 2: out of luck"));
   const Region unshared = benchmark().allocate({.rank = 1, .shared = false}, kOddBytes);
   EXPECT_THAT([&] { benchmark().run({{unshared, own()}}); }, throws<Unavailable>("not shareable"));
-  EXPECT_THAT(benchmark().run(copies, quick)[0], IsSound());
+  EXPECT_THAT(benchmark().run(copies, quick)[0], is_sound());
 }
 
 TEST_P(FourRanks, GpuMemoryOfAnotherHostIsMappedOrRefusedButNeverStaged) {
   const Copy across = {own(kOddBytes, 2), own()};
   try {
     const Measurement result = benchmark().run({across}, quick).at(0);
-    EXPECT_THAT(result, IsSound());
+    EXPECT_THAT(result, is_sound());
     EXPECT_EQ(result.route, on_gpu() ? Route::Fabric : Route::Mpi);
   } catch (const Unavailable& refusal) {
     EXPECT_TRUE(on_gpu());

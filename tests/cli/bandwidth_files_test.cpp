@@ -109,6 +109,8 @@ TEST(BandwidthFiles, ReportIsItsOwnBaselineAtTheSameSizeAlone) {
                 .at({"rank1/cuda:1", "rank0/cuda:0", ""}),
             100e9);
   EXPECT_THAT([&] { parse_baseline(json, 2048); }, throws<FormatError>("give --size 1024"));
+  EXPECT_THAT([] { parse_baseline(as_json({.error = "interrupted"}), 0); },
+              throws<FormatError>("ended early"));
   EXPECT_THAT([&] { parse_baseline(json.substr(0, 300), 1024); }, throws<FormatError>("not JSON"));
   EXPECT_THAT([] { parse_baseline(R"({"tests": [], "schema_version": 2})", 1); },
               throws<FormatError>("schema_version is 2"));

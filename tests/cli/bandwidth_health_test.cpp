@@ -57,6 +57,22 @@ TEST(Health, ComparesTwoLinksButOnlyThoseThatAreAlike) {
   EXPECT_THAT(findings_of(outcome), IsEmpty());
 }
 
+TEST(Health, CompetingLinksMayDifferButNotTenfold) {
+  const auto bisect_with = [](double gbps) {
+    return outcome_of("rank_bisect", machine_of(8, 8),
+                      [=](const PlannedCopy& copy) { return copy.source.rank == 5 ? gbps : 10; });
+  };
+  EXPECT_THAT(findings_of(bisect_with(3)), IsEmpty());
+  EXPECT_THAT(findings_of(bisect_with(0.03)), ElementsAre(HasSubstr("which is 0.3% of the speed")));
+}
+
+TEST(Health, SlowMajorityGetsANote) {
+  Outcome outcome = uploads({54, 13, 13});
+  judge(outcome, {});
+  EXPECT_THAT(outcome.notes,
+              ElementsAre("most links have 13.0 GB/s or worse, but one like them has 54.0 GB/s."));
+}
+
 TEST(Health, OneFastSampleClearsACpuButNoGpu) {
   Outcome outcome = uploads({54, 20});
   outcome.results[1].rates.back() = 50e9;

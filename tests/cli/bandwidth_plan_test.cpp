@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "bandwidth/fabric.hpp"
 #include "bandwidth_fleet.hpp"
 
 namespace cistern::test::fleet {
@@ -83,13 +84,13 @@ TEST(PlansFor72Ranks, GpuToRackTakesThreePeersOfEachRackAndUsesAll) {
   for (const Round& round : plan) {
     const Link& link = round.links.at(0);
     const int peer = link.copies.at(0).destination.rank;
-    ASSERT_NE(peer, link.copies[0].source.rank);
+    ASSERT_NE(peer / 4, link.copies[0].source.rank / 4);
     ASSERT_EQ(link.destination, std::string("rack ") + static_cast<char>('A' + peer / 18));
     peers[key_of(link)].insert(peer);
     ++turns[peer];
   }
   EXPECT_THAT(peers, AllOf(SizeIs(72 * 4), Each(testing::Pair(testing::_, SizeIs(3)))));
-  EXPECT_THAT(turns, Each(AllOf(testing::Ge(9), testing::Le(15))));
+  EXPECT_THAT(turns, Each(AllOf(testing::Ge(6), testing::Le(18))));
 }
 
 TEST(PlansFor72Ranks, RackToRackGivesEachGpuAPartnerOfItsOwn) {
@@ -115,6 +116,44 @@ TEST(PlansFor72Ranks, HostTestsRunOnceAHostAndBroadcastsOnceAGpu) {
   const Round all = plan_of_72("all_to_host_bidirectional_memcpy_ce").at(0);
   EXPECT_EQ(all.links.at(71).destination, "rank71/pinned:3");
   EXPECT_EQ(label(all.background.at(71).source), "rank71/pinned:3");
+}
+
+TEST(PlansFor72Ranks, StayWithinEachHostWhereThereIsNoFabric) {
+  Machine machine = machine_of(72, 72);
+  int probes = 0;
+  find_domains(machine, [&](const Place&, const Place&) { return ++probes, "no IMEX"; });
+  EXPECT_LE(probes, 4 * 18);
+  EXPECT_EQ(machine.unjoined, "no IMEX");
+  EXPECT_THAT(machine.cut_off_hosts(), SizeIs(0));
+  for (const auto& [name, each] : {std::pair{"multinode_bisect_read_sm", 1},
+                                   {"gpu_to_rack_read_ce", 3},
+                                   {"all_to_one_read_ce", 3}}) {
+    std::vector<int> runs(72);
+    for (const Round& round : test_named(name).plan(machine)) {
+      for (const Link& link : round.links) {
+        for (const PlannedCopy& copy : link.copies) {
+          EXPECT_EQ(copy.source.rank / 4, copy.destination.rank / 4);
+          ++runs[runner_of(copy)];
+        }
+      }
+    }
+    EXPECT_THAT(runs, Each(each)) << name;
+  }
+}
+
+TEST(PlansFor72Ranks, NameAHostThatHasLeftTheFabricAndGoOnWithoutIt) {
+  for (const int lost : {0, 7}) {
+    Machine machine = machine_of(72, 18);
+    find_domains(machine, [&](const Place& from, const Place& to) {
+      return from.rank / 4 == lost || to.rank / 4 == lost ? "no IMEX" : "";
+    });
+    EXPECT_THAT(find_absences({machine}, {}),
+                testing::ElementsAre(
+                    testing::StartsWith("the GPUs of node" + std::to_string(lost) + " reach no")));
+    const Plan plan = test_named("multinode_bisect_write_sm").plan(machine);
+    ASSERT_THAT(plan, SizeIs(2));
+    EXPECT_THAT(plan[lost == 0 ? 1 : 0].links, SizeIs(68));
+  }
 }
 
 TEST(Plans, SuitOddAndTinyJobs) {

@@ -70,7 +70,7 @@ struct Measurement {
   std::vector<double> samples;
   std::optional<double> peak_bytes_per_second;  ///< Of the link, where that is known.
 
-  Endpoint runner;
+  Endpoint runner;  ///< Of threads that were kept on a NUMA node, it lists that one alone.
   Route route = Route::Local;
   int threads = 0;  ///< If the CPU copied.
 

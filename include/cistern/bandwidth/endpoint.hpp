@@ -24,8 +24,8 @@ struct Endpoint {
 
   int pcie_generation = 0;  ///< The newest that both the GPU and its slot have.
   int link_width = 0;       ///< The PCIe lanes in use.
-  int max_link_width = 0;
-  int nvlinks = 0;  ///< Those that are up.
+  int max_link_width = 0;   ///< Those that both the GPU and its slot have, which give the peak.
+  int nvlinks = 0;          ///< Those that are up.
 
   double host_link_bytes_per_second = 0;  ///< The peak of its way to host memory, each way.
   double memory_bytes_per_second = 0;     ///< The peak of its memory, for reads and writes in all.

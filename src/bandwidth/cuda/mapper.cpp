@@ -17,6 +17,12 @@ constexpr const char* kMulticastRemedy =
     "multicast needs two or more distinct GPUs on an NVSwitch, and its fabric manager running";
 constexpr const char* kVirtualRemedy = "this GPU or its driver has no such virtual memory";
 
+/// These say that the machine lacks something, and all others that something has broken.
+constexpr std::array kRefusals = {CUDA_ERROR_NOT_SUPPORTED,  CUDA_ERROR_NOT_PERMITTED,
+                                  CUDA_ERROR_INVALID_VALUE,  CUDA_ERROR_INVALID_DEVICE,
+                                  CUDA_ERROR_INVALID_HANDLE, CUDA_ERROR_PEER_ACCESS_UNSUPPORTED,
+                                  CUDA_ERROR_TOO_MANY_PEERS, CUDA_ERROR_SYSTEM_NOT_READY};
+
 static_assert(sizeof(CUmemFabricHandle) == sizeof(FabricHandle::bytes));
 
 /// Ranks of one host use file descriptors in any case, so that they need no fabric.
@@ -28,7 +34,8 @@ unsigned handle_types(Range range) {
 CUmulticastObjectProp multicast_of(int gpus, std::size_t size_bytes, Range range) {
   return {.numDevices = static_cast<unsigned>(gpus),
           .size = size_bytes,
-          .handleTypes = handle_types(range)};
+          .handleTypes =
+              range == Range::Fabric ? unsigned{CU_MEM_HANDLE_TYPE_FABRIC} : handle_types(range)};
 }
 
 }  // namespace
@@ -43,13 +50,8 @@ void Mapper::require(CUresult status, const char* call, const char* remedy) cons
   if (status == CUDA_SUCCESS) return;
   const std::string cause = explain(status, call);
   if (status == CUDA_ERROR_OUT_OF_MEMORY) throw OutOfMemory(cause, "; use smaller regions");
-  // These do not say that the machine lacks something, but that something has broken.
-  if (status == CUDA_ERROR_ECC_UNCORRECTABLE || status == CUDA_ERROR_NVLINK_UNCORRECTABLE ||
-      status == CUDA_ERROR_ILLEGAL_STATE || status == CUDA_ERROR_ILLEGAL_ADDRESS ||
-      status == CUDA_ERROR_LAUNCH_FAILED || status == CUDA_ERROR_UNKNOWN) {
-    throw DeviceError(cause, "; look for Xid messages in the kernel's log");
-  }
-  throw Unavailable(cause, "; ", remedy);
+  if (std::ranges::count(kRefusals, status) > 0) throw Unavailable(cause, "; ", remedy);
+  throw DeviceError(cause, "; look for Xid messages in the kernel's log");
 }
 
 CUdevice Mapper::device_at(int gpu) const {
@@ -185,8 +187,11 @@ void Mapper::add_to_multicast(const Physical& multicast, int gpu) const {
 std::shared_ptr<const void> Mapper::bind(const Physical& multicast, int gpu,
                                          const Physical& own) const {
   const CUdevice device = device_at(gpu);
-  require(table_->multicast_bind(*multicast.handle, 0, *own.handle, 0, multicast.whole_bytes, 0),
-          "cuMulticastBindMem", kMulticastRemedy);
+  const CUresult status =
+      table_->multicast_bind(*multicast.handle, 0, *own.handle, 0, multicast.whole_bytes, 0);
+  if (status == CUDA_ERROR_OUT_OF_MEMORY)
+    throw Unavailable("the NVSwitch has no room for another multicast object; use fewer at once");
+  require(status, "cuMulticastBindMem", kMulticastRemedy);
   return {nullptr, [table = table_, multicast, device, own](const void* /*nothing*/) {
             table->multicast_unbind(*multicast.handle, device, 0, multicast.whole_bytes);
           }};

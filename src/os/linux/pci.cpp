@@ -28,6 +28,8 @@ PciSlot pci_slot(const std::string& address, const std::filesystem::path& root) 
                   .max_width = pci_number(device / "max_link_width")};
   if (const int bridge = newest_generation(device / ".."))
     slot.generation = std::min(slot.generation, bridge);
+  if (const int bridge = pci_number(device / "../max_link_width"))
+    slot.max_width = std::min(slot.max_width, bridge);
   if (const auto node = number_in(text_of(device / "numa_node")))  // -1 is no number.
     slot.numa_node = static_cast<int>(*node);
   if (slot.width > 32) return {.numa_node = slot.numa_node};  // A device that is no PCIe's.
