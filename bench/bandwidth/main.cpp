@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <random>
 
 #include "cistern/bandwidth/benchmark.hpp"
 
@@ -19,16 +20,22 @@ void require(cudaError_t status) {
   if (status != cudaSuccess) throw cistern::DeviceError(cudaGetErrorString(status));
 }
 
-double plain_rate(const Copy& copy, int passes, cistern::StreamRef queue) {
+/// Between buffers that the module has never touched.
+struct PlainCopy {
+  void* to;
+  const void* from;
+  int passes;
+};
+
+double plain_rate(const PlainCopy& copy, cistern::StreamRef queue) {
   auto* const stream = static_cast<cudaStream_t>(queue.native());
   cudaEvent_t start = nullptr;
   cudaEvent_t end = nullptr;
   require(cudaEventCreate(&start));
   require(cudaEventCreate(&end));
-  for (int pass = -1; pass < passes; ++pass) {
+  for (int pass = -1; pass < copy.passes; ++pass) {
     if (pass == 0) require(cudaEventRecord(start, stream));
-    require(cudaMemcpyAsync(copy.destination.allocation().data(), copy.source.allocation().data(),
-                            kSizeBytes, cudaMemcpyDefault, stream));
+    require(cudaMemcpyAsync(copy.to, copy.from, kSizeBytes, cudaMemcpyDefault, stream));
   }
   require(cudaEventRecord(end, stream));
   require(cudaEventSynchronize(end));
@@ -36,7 +43,7 @@ double plain_rate(const Copy& copy, int passes, cistern::StreamRef queue) {
   require(cudaEventElapsedTime(&milliseconds, start, end));
   require(cudaEventDestroy(start));
   require(cudaEventDestroy(end));
-  return static_cast<double>(kSizeBytes) * passes / milliseconds * 1e3;
+  return static_cast<double>(kSizeBytes) * copy.passes / milliseconds * 1e3;
 }
 
 /// The median, and the 10th and 90th percentiles.
@@ -52,7 +59,7 @@ struct Rates {
 };
 
 /// The three take turns, so that a change in the machine's load falls on all alike.
-void print_row(Benchmark& benchmark, const char* name, Copy copy, int plain_passes) {
+void print_row(Benchmark& benchmark, const char* name, Copy copy, const PlainCopy& by_hand) {
   const cistern::Stream stream(cistern::Device::cuda());
   Rates plain, engine, kernel;
   for (int round = 0; round < kRounds; ++round) {
@@ -62,7 +69,7 @@ void print_row(Benchmark& benchmark, const char* name, Copy copy, int plain_pass
       if (!result.verified()) throw cistern::DeviceError(result.fault);
       (type == CopyType::Engine ? engine : kernel).all.push_back(result.bytes_per_second);
     }
-    plain.all.push_back(plain_rate(copy, plain_passes, stream));
+    plain.all.push_back(plain_rate(by_hand, stream));
   }
   fmt::print("| {} | {} | {} | {:.1f}% | {} | {:.1f}% |\n", name, plain.text(), engine.text(),
              100 * engine.at(50) / plain.at(50), kernel.text(),
@@ -78,13 +85,20 @@ int main() {
     const Region pinned = benchmark.allocate({.kind = MemoryKind::Pinned}, kSizeBytes);
     const Region one = benchmark.allocate({.kind = MemoryKind::Device}, kSizeBytes);
     const Region other = benchmark.allocate({.kind = MemoryKind::Device}, kSizeBytes);
+    void* host = nullptr;
+    void* first = nullptr;
+    void* second = nullptr;
+    require(cudaMallocHost(&host, kSizeBytes));
+    require(cudaMalloc(&first, kSizeBytes));
+    require(cudaMalloc(&second, kSizeBytes));
+    std::generate_n(static_cast<std::uint64_t*>(host), kSizeBytes / 8, std::mt19937_64());
     fmt::print("{}, 512 MiB. GB/s: median (10th to 90th percentile) of {} rounds.\n\n",
                gpu.properties().model, kRounds);
     fmt::print(
         "| Copy | Plain | Engine | Of plain | Kernel | Of engine |\n|---|---|---|---|---|---|\n");
-    print_row(benchmark, "Host to device", {one, pinned, Direction::Read}, 3);
-    print_row(benchmark, "Device to host", {pinned, one}, 3);
-    print_row(benchmark, "On the device", {other, one}, 64);
+    print_row(benchmark, "Host to device", {one, pinned, Direction::Read}, {first, host, 3});
+    print_row(benchmark, "Device to host", {pinned, one}, {host, first, 3});
+    print_row(benchmark, "On the device", {other, one}, {second, first, 64});
   } catch (const std::exception& error) {
     fmt::print(stderr, "cistern_bench_bandwidth: {}\n", error.what());
     return 1;

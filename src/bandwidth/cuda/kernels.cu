@@ -13,6 +13,9 @@ constexpr unsigned kThreads = 512;
 constexpr unsigned kLoadsInFlight = 2;
 constexpr std::size_t kMostBlocks = 1 << 20;
 
+/// Streams share these, so hardly more kernels run at once.
+constexpr int kHardwareQueues = 8;
+
 __device__ std::size_t first_item() { return std::size_t{blockIdx.x} * kThreads + threadIdx.x; }
 __device__ std::size_t item_stride() { return std::size_t{gridDim.x} * kThreads; }
 
@@ -148,7 +151,9 @@ void queue_copy_kernel(const LaneCopy& copy, int kernels, StreamRef stream) {
   const DeviceScope scope(stream.device());
   const std::size_t size = copy.to.size();
   // A block for each tile is fastest, but would keep other kernels off the GPU until its end.
-  const std::size_t room = kernels == 1 ? kMostBlocks : resident_blocks(stream.device()) / kernels;
+  const std::size_t room =
+      kernels == 1 ? kMostBlocks
+                   : resident_blocks(stream.device()) / std::min(kernels, int{kHardwareQueues});
   const std::size_t tiles = blocks_for(size, sizeof(uint4) * kThreads * kLoadsInFlight);
   copy.from.used_on(stream);
   copy.to.used_on(stream);
