@@ -100,6 +100,7 @@ class Run {
                           .route = way.route});
     }
     std::vector<LaneCopy> parts;
+    parts.reserve(copies.size());
     for (std::size_t index = 0; index < copies.size(); ++index) parts.push_back(part_in(index));
     together(cluster_, [&] {
       refuse_aliases(copies);
