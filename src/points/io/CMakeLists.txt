@@ -15,6 +15,5 @@ target_sources(
           signature.cpp
           table.cpp
           text.cpp
-          text_table.cpp
-          write_csv.cpp
-          write_file.cpp)
+          text_table.cpp)
+add_subdirectory(write)

@@ -1,4 +1,4 @@
-#include "points/io/write_file.hpp"
+#include "points/io/write/write_file.hpp"
 
 #include <system_error>
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cistern/core/error.hpp"
-#include "points/io/write_file.hpp"
+#include "points/io/write/write_file.hpp"
 
 namespace cistern {
 namespace {
