@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(LZF REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_library(cistern)
 add_library(cistern::cistern ALIAS cistern)
@@ -15,7 +16,7 @@ target_include_directories(
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cistern PRIVATE fmt::fmt LZF::LZF OpenMP::OpenMP_CXX Threads::Threads
-                                      ${CMAKE_DL_LIBS})
+                                      ZLIB::ZLIB ${CMAKE_DL_LIBS})
 if(CISTERN_HAS_CUDA)
   target_link_libraries(cistern PRIVATE CUDA::cudart_static)
 endif()

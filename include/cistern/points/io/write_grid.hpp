@@ -21,7 +21,7 @@ std::optional<GridFormat> grid_format_of(const std::filesystem::path& path);
 
 /// Blocking. Writes the voxels of a grid whose cells measure `leaf`. The format follows the
 /// extension, and is CSV for any other name. An existing file is replaced only by a complete one.
-/// Throws `IoError`, or `InvalidArgument` if `leaf` is not positive and finite.
+/// Throws `IoError`, or `InvalidArgument` if no grid can have that leaf.
 void write_grid(std::span<const Voxel> voxels, double leaf, const std::filesystem::path& path);
 
 }  // namespace cistern

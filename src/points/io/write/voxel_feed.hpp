@@ -46,8 +46,11 @@ struct VoxelFeed {
 /// A feed of one batch, which borrows `voxels`.
 VoxelFeed feed_of(std::span<const Voxel> voxels, double leaf);
 
+/// Reads `feed` to its end. Throws `InvalidArgument` before it visits a voxel that the extent does
+/// not announce, or if some are missing.
+void for_each_voxel(const VoxelFeed& feed, const std::function<void(const Voxel&)>& visit);
+
 /// Reads `feed` to its end and gives `sink` the file, whose bytes do not depend on the batches.
-/// Throws `InvalidArgument` if the voxels are not those of the feed's extent.
 void produce_grid(const VoxelFeed& feed, GridFormat format, const Sink& sink);
 
 }  // namespace cistern::io
