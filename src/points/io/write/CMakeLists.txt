@@ -4,6 +4,7 @@ target_sources(
           font.cpp
           height_map.cpp
           height_ramp.cpp
+          map_view.cpp
           normal.cpp
           png.cpp
           voxel_feed.cpp

@@ -50,12 +50,13 @@ char* put_ply_mean(char* out, const Voxel& voxel) {
 
 void produce_pcd(const VoxelFeed& feed, const Sink& sink) {
   // Open3D silently reads binary float64 fields as zeros, and the same fields as text exactly.
+  // Its tensor reader also garbles normals whose type is not that of the coordinates.
   const bool narrow = fits_float32(feed.extent);
   sink(
       fmt::format("# .PCD v0.7 - voxel means, leaf {0}\n"
                   "VERSION 0.7\n"
                   "FIELDS x y z normal_x normal_y normal_z curvature count\n"
-                  "SIZE {1} {1} {1} 4 4 4 4 4\n"
+                  "SIZE {1} {1} {1} {1} {1} {1} 4 4\n"
                   "TYPE F F F F F F F U\n"
                   "COUNT 1 1 1 1 1 1 1 1\n"
                   "WIDTH {2}\n"

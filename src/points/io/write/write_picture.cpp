@@ -3,10 +3,8 @@
 #include <cmath>
 #include <string>
 
-#include "points/io/write/font.hpp"
 #include "points/io/write/formats.hpp"
-#include "points/io/write/height_map.hpp"
-#include "points/io/write/height_ramp.hpp"
+#include "points/io/write/map_view.hpp"
 #include "points/io/write/png.hpp"
 
 // The map, and beneath it the scale bar on the left and the legend on the right.
@@ -16,53 +14,30 @@ namespace {
 
 constexpr Colour kBackground = {16, 18, 24};
 constexpr Colour kInk = {235, 235, 235};
+constexpr Colour kFaintInk = {130, 136, 150};
+constexpr Colour kWallInk = {255, 90, 90};
 
 // In pixels.
-constexpr int kMaxMapSide = 1800;
-constexpr int kMaxCellSide = 128;
+constexpr int kMaxMapSide = 1600;
+constexpr int kMaxCellSide = 64;
+constexpr int kLeastCellSideForWalls = 6;
 
 // In dots of the font, so that they grow with the picture.
 constexpr int kMargin = 12;
 constexpr int kFooterHeight = 14;
 constexpr int kBarHeight = 4;
 constexpr int kMaxBarWidth = 130;
+constexpr int kWallKeyWidth = 23;
 constexpr int kLeastLegendWidth = 110;
 
 std::string metres(double length) { return fmt::format("{:.12g} m", length); }
 
-Colour shaded(Colour colour) {
-  for (std::uint8_t& channel : colour) channel = static_cast<std::uint8_t>(channel * 5 / 8);
-  return colour;
-}
-
-/// Enlarged cells get a shadow along each edge where the next cell is over a voxel higher.
-void draw_map(const HeightMap& map, const HeightRamp& ramp, const Box& box, Canvas& canvas) {
-  const int side = box.width / map.columns();
-  const int shadow = (side + 4) / 8;
-  for (int row = 0; row < map.rows(); ++row) {
-    for (int column = 0; column < map.columns(); ++column) {
-      const std::optional<double> height = map.height(column, row);
-      if (!height) continue;
-      const int left = box.left + column * side;
-      const int top = box.top + row * side;
-      const Colour colour = ramp.colour(*height);
-      canvas.fill({left, top, side, side}, colour);
-      const double step = *height + map.cell_length();
-      if (map.height(column - 1, row) > step)
-        canvas.fill({left, top, shadow, side}, shaded(colour));
-      if (map.height(column, row - 1) > step)
-        canvas.fill({left, top, side, shadow}, shaded(colour));
-    }
-  }
-}
-
-void draw_scale_bar(double pixel_length, const Font& font, const Box& box, Canvas& canvas) {
-  const double length = round_length_within(box.width * pixel_length);
-  const int width = static_cast<int>(std::lround(length / pixel_length));
+void draw_scale_bar(double length, const Font& font, const Box& box, Canvas& canvas) {
+  const std::string label =
+      length > 999 ? fmt::format("{:.12g} km", length / 1000) : metres(length);
   const int height = kBarHeight * font.dot;
-  font.draw(length > 999 ? fmt::format("{:.12g} km", length / 1000) : metres(length), box.left,
-            box.top, canvas);
-  canvas.fill({box.left, box.top + box.height - height, width, height}, kInk);
+  font.draw(label, box.left, box.top, canvas);
+  canvas.fill({box.left, box.top + box.height - height, box.width, height}, kInk);
 }
 
 void draw_legend(const HeightRamp& ramp, const Font& font, const Box& box, Canvas& canvas) {
@@ -77,31 +52,46 @@ void draw_legend(const HeightRamp& ramp, const Font& font, const Box& box, Canva
   }
 }
 
+void draw_wall_key(const Font& font, const Box& box, Canvas& canvas) {
+  font.draw("wall", box.left, box.top, canvas);
+  canvas.fill({box.left, box.top + box.height - 3 * font.dot, box.width, 2 * font.dot}, kWallInk);
+}
+
 int legend_width(const HeightRamp& ramp, const Font& font) {
   const int label = std::max(font.width(metres(ramp.low())), font.width(metres(ramp.high())));
   return std::max(kLeastLegendWidth * font.dot, 2 * label + font.width("  z  "));
 }
 
 Canvas picture_of(const HeightMap& map, const HeightRamp& ramp) {
-  // Whole pixels for each cell, and enough of them to fill half of the largest map.
   const int cells = std::max(map.columns(), map.rows());
-  const int cell_side = std::min((kMaxMapSide / 2 + cells - 1) / cells, kMaxCellSide);
-  const int map_width = map.columns() * cell_side;
-  const int map_height = map.rows() * cell_side;
-
-  const Font font{cells * cell_side > 1200 ? 3 : 2, kInk};
+  MapView view{map, std::min(kMaxMapSide / cells, kMaxCellSide)};
+  const Font font{cells * view.cell_side > 1000 ? 3 : 2, kInk};
+  const Font small_font{2, kFaintInk};
   const int margin = kMargin * font.dot;
-  const int bar = kMaxBarWidth * font.dot;
+
+  const int bar_room = kMaxBarWidth * font.dot;
+  const double bar_length = round_length_within(bar_room * view.pixel_length());
+  const int bar = static_cast<int>(std::lround(bar_length / view.pixel_length()));
   const int legend = legend_width(ramp, font);
-  const int width = std::max(map_width, bar + margin + legend) + 2 * margin;
-  const int footer_top = map_height + 2 * margin;
+  const int labels = view.label_width(bar_length, small_font);
+  const int key = kWallKeyWidth * font.dot;
+  const int footer_width = bar_room + margin + key + margin + legend;
+  const int width = std::max(labels + view.width(), footer_width) + 2 * margin;
+  view.left = (width + labels - view.width()) / 2;
+  view.top = margin + small_font.height();
+  const int footer_top = view.top + view.height() + margin;
   const int footer_height = kFooterHeight * font.dot;
 
   Canvas canvas(width, footer_top + footer_height + margin, kBackground);
-  draw_map(map, ramp, {(width - map_width) / 2, margin, map_width, map_height}, canvas);
-  draw_scale_bar(map.cell_length() / cell_side, font, {margin, footer_top, bar, footer_height},
-                 canvas);
-  draw_legend(ramp, font, {width - margin - legend, footer_top, legend, footer_height}, canvas);
+  view.draw_graticule(bar_length, small_font, canvas);
+  view.draw_cells(ramp, canvas);
+  view.draw_walls(kWallInk, canvas);
+  draw_scale_bar(bar_length, font, {margin, footer_top, bar, footer_height}, canvas);
+  const int legend_left = width - margin - legend;
+  draw_legend(ramp, font, {legend_left, footer_top, legend, footer_height}, canvas);
+  if (!map.walls().empty()) {
+    draw_wall_key(font, {legend_left - margin - key, footer_top, key, footer_height}, canvas);
+  }
   return canvas;
 }
 
@@ -121,7 +111,7 @@ void produce_picture(const VoxelFeed& feed, const Sink& sink) {
     for_each_voxel(feed, [](const Voxel&) {});  // Its source may wait to be asked for the end.
     return produce_png(picture_of_nothing(), sink);
   }
-  const HeightMap map(feed, kMaxMapSide);
+  const HeightMap map(feed, kMaxMapSide, kMaxMapSide / kLeastCellSideForWalls);
   produce_png(picture_of(map, HeightRamp(map.heights(), feed.leaf)), sink);
 }
 
