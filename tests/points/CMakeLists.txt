@@ -1,4 +1,5 @@
 add_subdirectory(builder)
 add_subdirectory(cpu)
 add_subdirectory(io)
+add_subdirectory(io/write)
 add_subdirectory(primitives)
