@@ -9,7 +9,7 @@
 
 namespace cistern::os {
 
-/// A file or pipe that is read once, from its start. Failures throw `std::system_error`.
+/// A file or pipe that is open for reading. Failures throw `std::system_error`.
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path);
@@ -20,6 +20,9 @@ class InputFile {
 
   /// Fills `to`, unless the file ends first, and returns the number of bytes read.
   std::size_t read(std::span<char> to);
+
+  /// Likewise from any place in a file that has a size. It does not move `read`.
+  std::size_t read_at(std::uint64_t offset_bytes, std::span<char> to) const;
 
  private:
   struct State;

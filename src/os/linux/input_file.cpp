@@ -15,6 +15,18 @@ int open_to_read(const std::filesystem::path& path) {
   return on_socket ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : file;
 }
 
+/// Calls `read_some` with the number of bytes so far, until there are `size_bytes` or no more.
+template <class Read>
+std::size_t read_fully(std::size_t size_bytes, Read read_some) {
+  std::size_t filled = 0;
+  while (filled < size_bytes) {
+    const ssize_t count = system_call([&] { return read_some(filled); });
+    if (count == 0) break;
+    filled += count;
+  }
+  return filled;
+}
+
 }  // namespace
 
 struct InputFile::State {
@@ -35,14 +47,16 @@ InputFile::~InputFile() = default;
 std::optional<std::uint64_t> InputFile::size_bytes() const { return state_->size_bytes; }
 
 std::size_t InputFile::read(std::span<char> to) {
-  std::size_t filled = 0;
-  while (filled < to.size()) {
-    const ssize_t count = system_call(
-        [&] { return ::read(state_->file.get(), to.data() + filled, to.size() - filled); });
-    if (count == 0) break;
-    filled += count;
-  }
-  return filled;
+  return read_fully(to.size(), [&](std::size_t filled) {
+    return ::read(state_->file.get(), to.data() + filled, to.size() - filled);
+  });
+}
+
+std::size_t InputFile::read_at(std::uint64_t offset_bytes, std::span<char> to) const {
+  return read_fully(to.size(), [&](std::size_t filled) {
+    return pread(state_->file.get(), to.data() + filled, to.size() - filled,
+                 static_cast<off_t>(offset_bytes + filled));
+  });
 }
 
 }  // namespace cistern::os

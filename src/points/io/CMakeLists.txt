@@ -3,15 +3,23 @@ target_sources(
   PRIVATE binary_table.cpp
           byte_reader.cpp
           coordinates.cpp
+          file_names.cpp
+          formats.cpp
+          input.cpp
           line_reader.cpp
+          list_point_files.cpp
           lzf_reader.cpp
           pcd.cpp
           pcd_compressed.cpp
           pcd_header.cpp
           ply.cpp
           ply_header.cpp
+          point_file.cpp
+          point_reader.cpp
+          raw_format.cpp
           raw_scan.cpp
           read_points.cpp
+          records.cpp
           signature.cpp
           table.cpp
           text.cpp

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "points/io/coordinates.hpp"
+#include "points/io/records.hpp"
 #include "points/io/scalars.hpp"
 #include "points/io/text.hpp"
 
@@ -24,51 +24,72 @@ void skip_list(ByteReader& bytes, const Column& column, double length) {
 }
 
 /// Rows with lists differ in size, so each must be walked to find the next.
-void read_varying_rows(ByteReader& bytes, const Table& table, std::endian order, Coordinates* to) {
-  for (std::uint64_t row = 0; row < table.rows; ++row) {
-    for (const Column& column : table.columns) {
-      const char* value = bytes.take(column_bytes(column)).data();
-      if (column.list_length) {
-        skip_list(bytes, column, load_as_double(value, *column.list_length, order));
-      } else if (to != nullptr && column.axis) {
-        to->set(row, *column.axis, load_as_double(value, column.dtype, order));
-      }
+void read_varying_row(ByteReader& bytes, const Table& table, std::endian order, Coordinates to) {
+  for (const Column& column : table.columns) {
+    const char* value = bytes.take(column_bytes(column)).data();
+    if (column.list_length) {
+      skip_list(bytes, column, load_as_double(value, *column.list_length, order));
+    } else if (column.axis) {
+      to.set(0, *column.axis, load_as_double(value, column.dtype, order));
     }
   }
 }
 
-void read_uniform_rows(ByteReader& bytes, const Table& table, std::endian order, Coordinates* to) {
-  const std::size_t stride_bytes = row_bytes(table);
-  const std::size_t batch = std::max<std::size_t>(ByteReader::kChunkBytes / stride_bytes, 1);
-  for (std::uint64_t row = 0; row < table.rows; row += batch) {
-    const std::size_t count = std::min<std::uint64_t>(batch, table.rows - row);
-    const char* values = bytes.take(count * stride_bytes).data();
-    for (const Column& column : table.columns) {
-      if (to != nullptr && column.axis) {
-        to->set(row, *column.axis, {values, count, stride_bytes, column.dtype, order});
-      }
-      values += column_bytes(column);
+void skip_binary_tables(ByteReader& bytes, const std::vector<Table>& tables, std::endian order) {
+  for (const Table& table : tables) {
+    require_rows(bytes, table);
+    if (has_lists(table)) {
+      for (std::uint64_t row = 0; row < table.rows; ++row)
+        read_varying_row(bytes, table, order, {});
+    } else {
+      bytes.skip(table.rows * row_bytes(table));
     }
   }
 }
 
-void read_rows(ByteReader& bytes, const Table& table, std::endian order, Coordinates* to) {
-  (has_lists(table) ? read_varying_rows : read_uniform_rows)(bytes, table, order, to);
-}
+class BinaryTableDecoder : public Decoder {
+ public:
+  BinaryTableDecoder(ByteReader& bytes, Tables tables, std::endian order, Share share)
+      : bytes_(bytes), tables_(std::move(tables)), order_(order), share_(share) {}
+
+  std::size_t decode(Coordinates to) override {
+    to = to.slice(0, share_.size - done_);
+    if (has_lists(tables_.points)) {
+      for (std::size_t i = 0; i < to.size(); ++i) {
+        read_varying_row(bytes_, tables_.points, order_, to.slice(i, 1));
+      }
+    } else {
+      read_records(bytes_, tables_.points, order_, to);
+    }
+    done_ += to.size();
+    return to.size();
+  }
+
+  void require_end() override {
+    if (!share_.last) return;
+    skip_binary_tables(bytes_, tables_.after, order_);
+    require_binary_end(bytes_);
+  }
+
+ private:
+  ByteReader& bytes_;
+  Tables tables_;
+  std::endian order_;
+  Share share_;
+  std::uint64_t done_ = 0;
+};
 
 }  // namespace
 
-PointCloud read_binary_points(ByteReader& bytes, const Table& table, std::endian order,
-                              Location location) {
-  require_room(table, row_bytes(table), bytes.remaining_bytes());
-  Coordinates coordinates(table, location);
-  read_rows(bytes, table, order, &coordinates);
-  return std::move(coordinates).finish();
-}
-
-void skip_binary_table(ByteReader& bytes, const Table& table, std::endian order) {
-  require_room(table, row_bytes(table), bytes.remaining_bytes());
-  read_rows(bytes, table, order, nullptr);
+Body open_binary_tables(ByteReader& bytes, const Tables& tables, std::endian order, FilePart part) {
+  const DType dtype = coordinate_dtype(tables.points);
+  if (has_lists(tables.points)) {
+    if (part.index > 0) return {dtype};
+    part = {};
+  }
+  skip_binary_tables(bytes, tables.before, order);
+  const Share share = seek_share(bytes, tables.points, part);
+  return {dtype, share.size, std::make_unique<BinaryTableDecoder>(bytes, tables, order, share)};
 }
 
 void require_binary_intact(const ByteReader& bytes) {
@@ -79,10 +100,11 @@ void require_binary_intact(const ByteReader& bytes) {
 }
 
 void require_binary_end(ByteReader& bytes) {
-  const std::uint64_t extra_bytes = bytes.remaining_bytes();
+  const std::optional<std::uint64_t> extra_bytes = bytes.remaining_bytes();
   for (std::string_view rest = bytes.peek(1); !rest.empty(); rest = bytes.peek(1)) {
     if (!std::ranges::all_of(rest, [](char c) { return c == 0 || is_space(c); })) {
-      throw FormatError("the file has ", extra_bytes, " bytes more than its header claims; ",
+      throw FormatError("the file has ", extra_bytes ? std::to_string(*extra_bytes) : "some",
+                        " bytes more than its header claims; ",
                         "the header is wrong, or the file was copied as text");
     }
     bytes.advance(rest.size());

@@ -2,18 +2,15 @@
 
 #include <bit>
 
-#include "cistern/points/io/read_points.hpp"
 #include "points/io/byte_reader.hpp"
+#include "points/io/decoder.hpp"
 #include "points/io/table.hpp"
 
 namespace cistern::io {
 
-/// Reads the rows of a table whose coordinates are marked.
-PointCloud read_binary_points(ByteReader& bytes, const Table& table, std::endian order,
-                              Location location);
-
-/// Passes the rows of a table that has no coordinates.
-void skip_binary_table(ByteReader& bytes, const Table& table, std::endian order);
+/// Opens tables that reach to the end of the file. Those after the points are read too, since only
+/// that end shows that the counts are true.
+Body open_binary_tables(ByteReader& bytes, const Tables& tables, std::endian order, FilePart part);
 
 /// Throws `FormatError` if the file was saved as UTF-16 text, which binary data does not survive.
 void require_binary_intact(const ByteReader& bytes);

@@ -7,16 +7,19 @@ namespace cistern::io {
 namespace {
 
 /// CR if that alone ends the first line, or else LF; a CR before an LF is then mere white space.
-char find_terminator(std::string_view text) {
-  const std::size_t line_end = text.find_first_of("\r\n");
-  const std::size_t after_returns = text.find_first_not_of('\r', line_end);
-  return after_returns == std::string_view::npos || text[after_returns] == '\n' ? '\n' : '\r';
+char find_terminator(ByteReader& bytes) {
+  for (std::size_t size = ByteReader::kFirstBytes; size <= LineReader::kMaxLineBytes; size *= 2) {
+    const std::string_view text = bytes.peek(size);
+    const std::size_t after_returns = text.find_first_not_of('\r', text.find_first_of("\r\n"));
+    if (after_returns != std::string_view::npos) return text[after_returns] == '\n' ? '\n' : '\r';
+    if (text.size() < size) break;
+  }
+  return '\n';
 }
 
 }  // namespace
 
-LineReader::LineReader(ByteReader& bytes)
-    : bytes_(bytes), terminator_(find_terminator(bytes.peek(ByteReader::kChunkBytes))) {}
+LineReader::LineReader(ByteReader& bytes) : bytes_(bytes), terminator_(find_terminator(bytes)) {}
 
 std::optional<std::string_view> LineReader::next() {
   while (const std::optional<std::string_view> line = next_of_any_kind()) {

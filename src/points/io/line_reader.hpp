@@ -19,7 +19,10 @@ class LineReader {
   /// The next line that is neither blank nor a # comment, valid until the reader is used again.
   std::optional<std::string_view> next();
 
-  /// The number of the line that `next` last gave, from 1.
+  /// Likewise, the next line whatever it holds, with its indentation.
+  std::optional<std::string_view> next_of_any_kind();
+
+  /// The number of the line that was last given, from 1.
   std::uint64_t line_number() const { return line_number_; }
 
   /// Whether that line stopped at the end of the file, with no line break.
@@ -28,8 +31,6 @@ class LineReader {
   ByteReader& bytes() { return bytes_; }
 
  private:
-  std::optional<std::string_view> next_of_any_kind();
-
   ByteReader& bytes_;
   char terminator_;
   std::uint64_t line_number_ = 0;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cistern/memory/buffer.hpp"
+#include "cistern/core/error.hpp"
 
 // liblzf expands only whole blocks. A block is a list of commands, each either literal bytes or a
 // copy of earlier output, so any run of them becomes a block of its own when the output before it
@@ -31,9 +31,10 @@ Sizes measure_command(std::string_view packed) {
   return {3, length + 2 + static_cast<unsigned char>(packed[1])};
 }
 
+/// The commands at the start of `packed` that make up a piece, which is small in both forms.
 Sizes measure_whole_commands(std::string_view packed) {
   Sizes total;
-  while (packed.size() >= 2) {
+  while (packed.size() >= 2 && total.plain_bytes < 2 * kPieceBytes) {
     const Sizes command = measure_command(packed);
     if (command.packed_bytes > packed.size()) break;
     packed.remove_prefix(command.packed_bytes);
@@ -62,11 +63,23 @@ bool expand(std::string_view packed, std::span<char> plain) {
 
 }  // namespace
 
+LzfReader LzfReader::fork() const {
+  LzfReader other(bytes_.fork(), packed_bytes_left_);
+  other.plain_ = plain_;
+  other.unread_bytes_ = unread_bytes_;
+  return other;
+}
+
 std::string_view LzfReader::take(std::size_t size_bytes) {
   while (unread_bytes_ < size_bytes) expand_piece();
   const std::size_t start = plain_.size() - unread_bytes_;
   unread_bytes_ -= size_bytes;
   return std::string_view(plain_).substr(start, size_bytes);
+}
+
+void LzfReader::skip(std::uint64_t size_bytes) {
+  while (size_bytes > 0)
+    size_bytes -= take(std::min<std::uint64_t>(size_bytes, kPieceBytes)).size();
 }
 
 void LzfReader::require_end() const {
@@ -86,11 +99,6 @@ void LzfReader::expand_piece() {
   if (!expand(packed_, plain_)) throw_damaged();
   packed_bytes_left_ -= piece.packed_bytes;
   unread_bytes_ += piece.plain_bytes;
-}
-
-bool expands_to(std::string_view block, std::size_t plain_bytes) {
-  Buffer<char> plain(Location::host(), plain_bytes);
-  return expand(block, plain.span());
 }
 
 }  // namespace cistern::io

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "points/io/byte_reader.hpp"
 
@@ -14,11 +15,15 @@ class LzfReader {
   /// The longest copy that LZF can express gives 264 bytes for 3.
   static constexpr std::uint64_t kMaxExpansion = 88;
 
-  LzfReader(ByteReader& bytes, std::size_t packed_bytes)
-      : bytes_(bytes), packed_bytes_left_(packed_bytes) {}
+  LzfReader(ByteReader bytes, std::size_t packed_bytes)
+      : bytes_(std::move(bytes)), packed_bytes_left_(packed_bytes) {}
+
+  /// Another reader that goes on from the same place.
+  LzfReader fork() const;
 
   /// The next expanded bytes, valid until the next call. Throws `FormatError` if they are missing.
   std::string_view take(std::size_t size_bytes);
+  void skip(std::uint64_t size_bytes);
 
   /// Throws `FormatError` if the block holds more than was taken.
   void require_end() const;
@@ -26,14 +31,11 @@ class LzfReader {
  private:
   void expand_piece();
 
-  ByteReader& bytes_;
+  ByteReader bytes_;
   std::size_t packed_bytes_left_;
   std::string packed_;
   std::string plain_;
   std::size_t unread_bytes_ = 0;  // At the end of `plain_`.
 };
-
-/// Whether `block` is sound LZF data that expands to exactly `plain_bytes`.
-bool expands_to(std::string_view block, std::size_t plain_bytes);
 
 }  // namespace cistern::io

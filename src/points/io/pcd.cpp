@@ -5,20 +5,14 @@
 
 namespace cistern::io {
 
-PointCloud read_pcd(ByteReader& bytes, Location location) {
+Body open_pcd(ByteReader& bytes, FilePart part) {
   LineReader lines(bytes);
   const PcdHeader header = read_pcd_header(lines);
-  if (header.data == PcdData::Ascii) {
-    PointCloud cloud = read_text_points(lines, header.points, location);
-    require_text_end(lines);
-    return cloud;
-  }
+  if (header.data == PcdData::Ascii)
+    return open_text_tables(lines, {.points = header.points}, part);
   require_binary_intact(bytes);
-  PointCloud cloud = header.data == PcdData::Binary
-                         ? read_binary_points(bytes, header.points, std::endian::little, location)
-                         : read_pcd_compressed(bytes, header.points, location);
-  require_binary_end(bytes);
-  return cloud;
+  if (header.data == PcdData::Compressed) return open_pcd_compressed(bytes, header.points, part);
+  return open_binary_tables(bytes, {.points = header.points}, std::endian::little, part);
 }
 
 }  // namespace cistern::io

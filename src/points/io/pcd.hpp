@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "cistern/points/io/read_points.hpp"
+#include "points/io/decoder.hpp"
 #include "points/io/line_reader.hpp"
 #include "points/io/table.hpp"
 
@@ -18,9 +18,9 @@ struct PcdHeader {
 /// Reads up to the end of the DATA line.
 PcdHeader read_pcd_header(LineReader& lines);
 
-/// Reads what follows "DATA binary_compressed".
-PointCloud read_pcd_compressed(ByteReader& bytes, Table points, Location location);
+/// Opens what follows "DATA binary_compressed".
+Body open_pcd_compressed(ByteReader& bytes, Table points, FilePart part);
 
-PointCloud read_pcd(ByteReader& bytes, Location location);
+Body open_pcd(ByteReader& bytes, FilePart part);
 
 }  // namespace cistern::io

@@ -98,9 +98,7 @@ PlyHeader read_ply_header(LineReader& lines) {
   const auto vertices = std::ranges::find(elements, kVertexNoun, &Table::noun);
   mark_coordinates(*vertices);
   return {parse_format(format),
-          {elements.begin(), vertices},
-          *vertices,
-          {vertices + 1, elements.end()}};
+          {{elements.begin(), vertices}, *vertices, {vertices + 1, elements.end()}}};
 }
 
 }  // namespace cistern::io

@@ -1,119 +1,14 @@
 #include "points/io/raw_scan.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <vector>
-
 #include "points/io/binary_table.hpp"
-#include "points/io/scalars.hpp"
-#include "points/io/text.hpp"
+#include "points/io/records.hpp"
 
 namespace cistern::io {
 namespace {
 
-/// The longer extension comes first, since it ends with the shorter.
-constexpr std::array<RawFormat, 2> kFormats = {{{"nuScenes", ".pcd.bin", 5}, {"KITTI", ".bin", 4}}};
-
-std::vector<float> first_records(ByteReader& bytes, const RawFormat& format) {
-  constexpr std::size_t kRecords = 4096;
+/// The records of a file of `file_bytes`.
+Table raw_table(const RawFormat& format, std::uint64_t file_bytes) {
   const std::size_t record_bytes = format.values * sizeof(float);
-  const std::string_view start = bytes.peek(kRecords * record_bytes);
-  std::vector<float> values(std::min(kRecords, start.size() / record_bytes) * format.values);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    values[i] = load<float>(&start[i * sizeof(float)], std::endian::little);
-  }
-  return values;
-}
-
-/// Other data, read as float32, is mostly far larger or smaller than any distance. A few such
-/// values prove nothing, since a scan may mark its missing returns with them.
-bool holds_coordinates(const std::vector<float>& values, const RawFormat& format) {
-  std::size_t absurd = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const float size = std::abs(values[i]);
-    const bool measured = i % format.values < 3 && std::isfinite(size) && size != 0;
-    if (measured && (size < 1e-18F || size > 1e12F)) ++absurd;
-  }
-  const std::size_t coordinates = values.size() / format.values * 3;
-  return absurd <= coordinates / 6;
-}
-
-/// How much values differ from those `lag` places on.
-double roughness(const std::vector<float>& values, std::size_t lag) {
-  double sum = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const double step = double{values[i]} - values[(i + lag) % values.size()];
-    if (std::isfinite(step)) sum += std::abs(step);
-  }
-  return sum;
-}
-
-/// Whether every second record has an x but no y or z: the tail of a `pcl::PointXYZI`.
-bool has_padded_halves(const std::vector<float>& values) {
-  bool any_x = false;
-  for (std::size_t i = 4; i + 2 < values.size(); i += 8) {
-    if (values[i + 1] != 0 || values[i + 2] != 0) return false;
-    any_x = any_x || values[i] != 0;
-  }
-  return any_x;
-}
-
-/// The number of values in a record, judged from the data. At the true number each value meets
-/// one of its own field; at any other, x meets y or intensity, from which it differs far more.
-std::size_t apparent_values(const std::vector<float>& values, const RawFormat& format) {
-  constexpr std::size_t kLeastRecords = 64;
-  constexpr std::size_t kMostValues = 16;
-  constexpr double kClearlySmoother = 0.7;
-  std::size_t apparent = format.values;
-  if (values.size() < kLeastRecords * format.values) return apparent;
-  if (format.values == 4 && has_padded_halves(values)) return 8;
-  double to_beat = kClearlySmoother * roughness(values, format.values);
-  for (std::size_t lag = 3; lag <= kMostValues; ++lag) {
-    // A multiple proves nothing: sensors interleave beams, so the next point but one may be nearer.
-    if (lag % format.values == 0 || lag % apparent == 0) continue;
-    if (const double found = roughness(values, lag); found < to_beat) {
-      to_beat = kClearlySmoother * found;
-      apparent = lag;
-    }
-  }
-  return apparent;
-}
-
-std::string remedy_for(std::size_t values) {
-  const auto format = std::ranges::find(kFormats, values, &RawFormat::values);
-  if (format == kFormats.end()) return "convert it to PCD or PLY";
-  return fmt::format("if it is a {} file, rename it to NAME{}", format->name, format->extension);
-}
-
-void require_format(const std::vector<float>& values, const RawFormat& format) {
-  if (!holds_coordinates(values, format)) {
-    throw FormatError("its name says ", format.name,
-                      ", but its bytes are not little-endian float32 coordinates");
-  }
-  const std::size_t apparent = apparent_values(values, format);
-  if (apparent == format.values) return;
-  throw FormatError("its name says ", format.name, ", with ", format.values,
-                    " values for each point, but it seems to have ", apparent, "; ",
-                    remedy_for(apparent));
-}
-
-}  // namespace
-
-std::optional<RawFormat> raw_format_of(const std::filesystem::path& path) {
-  const std::string name = lowercase(path.filename().string());
-  for (const RawFormat& format : kFormats) {
-    if (name.ends_with(format.extension)) return format;
-  }
-  return std::nullopt;
-}
-
-PointCloud read_raw_scan(ByteReader& bytes, const RawFormat& format, Location location) {
-  require_format(first_records(bytes, format), format);
-  const std::size_t record_bytes = format.values * sizeof(float);
-  const std::uint64_t file_bytes = bytes.remaining_bytes();
   if (file_bytes % record_bytes != 0) {
     throw FormatError("its ", file_bytes, " bytes are not whole ", format.name, " points of ",
                       record_bytes, " bytes; it is truncated, or of another format");
@@ -122,7 +17,38 @@ PointCloud read_raw_scan(ByteReader& bytes, const RawFormat& format, Location lo
                file_bytes / record_bytes,
                {{"x"}, {"y"}, {"z"}, {.name = "others", .count = format.values - 3}}};
   mark_coordinates(points);
-  return read_binary_points(bytes, points, std::endian::little, location);
+  return points;
+}
+
+/// Reads records for as long as they come.
+class RawPipeDecoder : public Decoder {
+ public:
+  RawPipeDecoder(ByteReader& bytes, const RawFormat& format)
+      : bytes_(bytes), format_(format), records_(raw_table(format, 0)) {}
+
+  std::size_t decode(Coordinates to) override {
+    to = to.slice(0, bytes_.peek(ByteReader::kChunkBytes).size() / row_bytes(records_));
+    read_records(bytes_, records_, std::endian::little, to);
+    return to.size();
+  }
+
+  void require_end() override { raw_table(format_, bytes_.position() + bytes_.peek(0).size()); }
+
+ private:
+  ByteReader& bytes_;
+  RawFormat format_;
+  Table records_;
+};
+
+}  // namespace
+
+Body open_raw_scan(ByteReader& bytes, const RawFormat& format, FilePart part) {
+  if (part.index == 0) require_raw_format(bytes, format);
+  if (const std::optional<std::uint64_t> file_bytes = bytes.remaining_bytes()) {
+    return open_binary_tables(bytes, {.points = raw_table(format, *file_bytes)},
+                              std::endian::little, part);
+  }
+  return {DType::Float32, std::nullopt, std::make_unique<RawPipeDecoder>(bytes, format)};
 }
 
 }  // namespace cistern::io

@@ -13,7 +13,7 @@ namespace cistern::io {
 
 /// The scalar at `bytes`, which need no alignment.
 template <class T>
-T load(const char* bytes, std::endian order) {
+T load(const char* bytes, std::endian order = std::endian::little) {
   std::array<char, sizeof(T)> raw;
   std::memcpy(raw.data(), bytes, sizeof(T));
   if (order != std::endian::native) std::ranges::reverse(raw);

@@ -55,6 +55,13 @@ void mark_coordinates(Table& table) {
   }
 }
 
+DType coordinate_dtype(const Table& table) {
+  const bool wide = std::ranges::any_of(table.columns, [](const Column& column) {
+    return column.axis && column.dtype != DType::Float32;
+  });
+  return wide ? DType::Float64 : DType::Float32;
+}
+
 void require_room(const Table& table, std::size_t least_row_bytes, std::uint64_t available_bytes) {
   const std::uint64_t room = available_bytes / least_row_bytes;
   if (table.rows > room) {

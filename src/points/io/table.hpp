@@ -25,6 +25,13 @@ struct Table {
   std::vector<Column> columns;
 };
 
+/// The tables of a file, in the order of their data.
+struct Tables {
+  std::vector<Table> before;
+  Table points;  ///< With its coordinates marked.
+  std::vector<Table> after;
+};
+
 inline constexpr std::size_t kMaxRowBytes = std::size_t{16} << 20;
 
 /// The size of a column in one binary row; for a list, of an empty one.
@@ -36,6 +43,9 @@ std::size_t row_bytes(const Table& table);
 /// Sets the axis of the columns named x, y and z, in either case. Throws `FormatError` unless each
 /// is there once, as a single value.
 void mark_coordinates(Table& table);
+
+/// `Float32` if the marked columns all are, and otherwise `Float64`.
+DType coordinate_dtype(const Table& table);
 
 /// Throws `FormatError` if the rows, of at least `least_row_bytes` each, cannot fit.
 void require_room(const Table& table, std::size_t least_row_bytes, std::uint64_t available_bytes);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,6 +25,10 @@ inline std::string_view next_word(std::string_view& text) {
 }
 
 std::vector<std::string> split_words(std::string_view text);
+
+inline bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
 
 /// Changes ASCII letters only, whatever the locale.
 std::string lowercase(std::string_view text);

@@ -1,6 +1,5 @@
 #include "points/io/text_table.hpp"
 
-#include "points/io/coordinates.hpp"
 #include "points/io/text.hpp"
 
 namespace cistern::io {
@@ -56,45 +55,72 @@ class Row {
   const LineReader& lines_;
 };
 
-void read_rows(LineReader& lines, const Table& table, Coordinates* to) {
-  for (std::uint64_t index = 0; index < table.rows; ++index) {
-    const std::optional<std::string_view> line = lines.next();
-    if (!line) {
-      throw FormatError("the header claims ", table.rows, " ", table.noun,
-                        ", but the file ends after ", index,
-                        "; it is truncated, or the header is wrong");
+/// Reads row `index` of the table into the first point of `to`, which only coordinates need.
+void read_text_row(LineReader& lines, const Table& table, std::uint64_t index, Coordinates to) {
+  const std::optional<std::string_view> line = lines.next();
+  if (!line) {
+    throw FormatError("the header claims ", table.rows, " ", table.noun,
+                      ", but the file ends after ", index,
+                      "; it is truncated, or the header is wrong");
+  }
+  Row row(*line, lines);
+  for (const Column& column : table.columns) {
+    if (column.axis) {
+      to.set(0, *column.axis, row.coordinate(column.dtype));
+    } else {
+      row.skip(column);
     }
-    Row row(*line, lines);
-    for (const Column& column : table.columns) {
-      if (to != nullptr && column.axis) {
-        to->set(index, *column.axis, row.coordinate(column.dtype));
-      } else {
-        row.skip(column);
-      }
-    }
-    row.require_end();
+  }
+  row.require_end();
+}
+
+void skip_text_tables(LineReader& lines, const std::vector<Table>& tables) {
+  for (const Table& table : tables) {
+    for (std::uint64_t index = 0; index < table.rows; ++index)
+      read_text_row(lines, table, index, {});
   }
 }
+
+class TextTableDecoder : public Decoder {
+ public:
+  TextTableDecoder(const LineReader& lines, Tables tables)
+      : lines_(lines), tables_(std::move(tables)) {}
+
+  std::size_t decode(Coordinates to) override {
+    to = to.slice(0, tables_.points.rows - done_);
+    for (std::size_t i = 0; i < to.size(); ++i) {
+      read_text_row(lines_, tables_.points, done_++, to.slice(i, 1));
+    }
+    return to.size();
+  }
+
+  void require_end() override {
+    skip_text_tables(lines_, tables_.after);
+    while (const std::optional<std::string_view> line = lines_.next()) {
+      // Writers that map their output pad it with zeros.
+      if (line->find_first_not_of('\0') == std::string_view::npos) continue;
+      throw FormatError("the file has more rows than its header claims, from line ",
+                        lines_.line_number(), ": ", quote(*line), "; correct the header");
+    }
+  }
+
+ private:
+  LineReader lines_;
+  Tables tables_;
+  std::uint64_t done_ = 0;
+};
 
 }  // namespace
 
-PointCloud read_text_points(LineReader& lines, const Table& table, Location location) {
-  constexpr std::string_view kShortestRow = "0 0 0\n";  // The last may lack its line break.
-  require_room(table, kShortestRow.size(), lines.bytes().remaining_bytes() + 1);
-  Coordinates coordinates(table, location);
-  read_rows(lines, table, &coordinates);
-  return std::move(coordinates).finish();
-}
-
-void skip_text_table(LineReader& lines, const Table& table) { read_rows(lines, table, nullptr); }
-
-void require_text_end(LineReader& lines) {
-  while (const std::optional<std::string_view> line = lines.next()) {
-    // Writers that map their output pad it with zeros.
-    if (line->find_first_not_of('\0') == std::string_view::npos) continue;
-    throw FormatError("the file has more rows than its header claims, from line ",
-                      lines.line_number(), ": ", quote(*line), "; correct the header");
+Body open_text_tables(LineReader& lines, const Tables& tables, FilePart part) {
+  const DType dtype = coordinate_dtype(tables.points);
+  if (part.index > 0) return {dtype};
+  skip_text_tables(lines, tables.before);
+  if (const std::optional<std::uint64_t> available_bytes = lines.bytes().remaining_bytes()) {
+    constexpr std::string_view kShortestRow = "0 0 0\n";  // The last may lack its line break.
+    require_room(tables.points, kShortestRow.size(), *available_bytes + 1);
   }
+  return {dtype, tables.points.rows, std::make_unique<TextTableDecoder>(lines, tables)};
 }
 
 }  // namespace cistern::io

@@ -44,7 +44,7 @@ TEST(ReadPoints, WhatCannotBeReadIsNamed) {
   const TempFolder folder;
   EXPECT_THAT([&] { read_points(folder / "gone.pcd"); },
               throws<IoError>("gone.pcd: cannot read: No such file"));
-  EXPECT_THAT([&] { read_points(folder / "."); }, throws<IoError>("Is a directory"));
+  EXPECT_THAT([&] { read_points(folder.path()); }, throws<FormatError>("has no point files"));
 }
 
 TEST(ReadPoints, EndlessInputIsRefusedAtItsStart) {

@@ -27,8 +27,9 @@ class PointCloud {
   DType dtype_;
 };
 
-/// Blocking. Reads the coordinates of a PCD, PLY, KITTI or nuScenes file into host memory, plain
-/// or pinned. Points that are not finite stay in the cloud. Throws `IoError` or `FormatError`.
+/// Blocking. Reads the coordinates of a point file into host memory, plain or pinned. Given a
+/// folder, it joins the tiles that `list_point_files` finds, in float64 if any is. Points that are
+/// not finite stay in the cloud. Throws as `PointReader` does.
 PointCloud read_points(const std::filesystem::path& path, Location location = Location::host());
 
 }  // namespace cistern
