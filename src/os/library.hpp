@@ -13,6 +13,9 @@ class Library {
   /// Throws `std::runtime_error` with the loader's reason.
   Library(std::string_view name, int version, const std::filesystem::path& folder = {});
 
+  /// Likewise, the library in exactly this file.
+  explicit Library(const std::filesystem::path& file);
+
   /// Where it was found, at the end of any links. Empty if the loader does not tell.
   std::filesystem::path file() const;
 

@@ -9,8 +9,10 @@
 namespace cistern::os {
 
 Library::Library(std::string_view name, int version, const std::filesystem::path& folder)
-    : handle_(dlopen((folder / fmt::format("lib{}.so.{}", name, version)).c_str(),
-                     RTLD_NOW | RTLD_LOCAL)) {
+    : Library(folder / fmt::format("lib{}.so.{}", name, version)) {}
+
+Library::Library(const std::filesystem::path& file)
+    : handle_(dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL)) {
   if (handle_ == nullptr) throw std::runtime_error(dlerror());
 }
 

@@ -2,10 +2,19 @@ target_sources(
   cistern
   PRIVATE binary_table.cpp
           byte_reader.cpp
+          column_names.cpp
           coordinates.cpp
+          delimited.cpp
+          fields.cpp
           file_names.cpp
           formats.cpp
           input.cpp
+          las.cpp
+          las_header.cpp
+          laszip.cpp
+          laz.cpp
+          laz_layout.cpp
+          laz_stream.cpp
           line_reader.cpp
           list_point_files.cpp
           lzf_reader.cpp
@@ -20,8 +29,11 @@ target_sources(
           raw_scan.cpp
           read_points.cpp
           records.cpp
+          sidecars.cpp
           signature.cpp
           table.cpp
           text.cpp
+          text_ambiguity.cpp
+          text_layout.cpp
           text_table.cpp)
 add_subdirectory(write)

@@ -1,5 +1,8 @@
 #include "points/io/formats.hpp"
 
+#include "points/io/delimited.hpp"
+#include "points/io/file_names.hpp"
+#include "points/io/las.hpp"
 #include "points/io/pcd.hpp"
 #include "points/io/ply.hpp"
 #include "points/io/raw_scan.hpp"
@@ -16,8 +19,11 @@ Body open_any_format(ByteReader& bytes, const std::filesystem::path& path, FileP
   }
 
   Signature signature = read_signature(start);
-  if (signature.content == Content::OtherText && start.find('#') != std::string_view::npos) {
-    start = bytes.peek(2 * ByteReader::kChunkBytes);  // A header may follow long comments.
+  const bool unsure =
+      signature.content == Content::OtherText || signature.content == Content::Printable;
+  if (unsure) {
+    start =
+        bytes.peek(2 * ByteReader::kChunkBytes);  // A header may be long, or follow long comments.
     signature = read_signature(start);
   }
   const auto text = [&]() -> ByteReader& {
@@ -25,6 +31,7 @@ Body open_any_format(ByteReader& bytes, const std::filesystem::path& path, FileP
     if (signature.utf16) bytes.decode_utf16(*signature.utf16);
     return bytes;
   };
+  if (signature.content == Content::Las) return open_las(bytes, part);
   if (signature.content == Content::Pcd) return open_pcd(text(), part);
   if (signature.content == Content::Ply) return open_ply(text(), part);
 
@@ -33,8 +40,15 @@ Body open_any_format(ByteReader& bytes, const std::filesystem::path& path, FileP
     if (signature.content != Content::OtherText) return open_raw_scan(bytes, *raw, part);
     throw FormatError("its name says ", raw->name, ", but it is text that starts ", sample);
   }
-  throw FormatError("it starts ", sample, ", which is not a PCD or PLY header, and its name does ",
-                    "not end with .bin (KITTI) or .pcd.bin (nuScenes)");
+  const Named named = named_as(path);
+  if (named == Named::Headed) {
+    throw FormatError("it starts ", sample, ", which is not a PCD, PLY or LAS header");
+  }
+  const bool named_text = named == Named::PointText || named == Named::AnyText;
+  if (named_text || signature.content != Content::OtherBinary) return open_delimited(text(), part);
+  throw FormatError("it starts ", sample,
+                    ", which is not text or a PCD, PLY or LAS header, and its ",
+                    "name does not end with .bin (KITTI) or .pcd.bin (nuScenes)");
 }
 
 }  // namespace cistern::io

@@ -28,6 +28,7 @@ class LineReader {
   /// Whether that line stopped at the end of the file, with no line break.
   bool unterminated() const { return unterminated_; }
 
+  char terminator() const { return terminator_; }
   ByteReader& bytes() { return bytes_; }
 
  private:

@@ -6,6 +6,7 @@
 
 #include "cistern/core/error.hpp"
 #include "points/io/file_names.hpp"
+#include "points/io/sidecars.hpp"
 #include "points/io/text.hpp"
 
 namespace cistern {
@@ -17,14 +18,6 @@ namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 
 bool is_hidden(const std::string& name) { return name.starts_with('.') || name == "__MACOSX"; }
-
-/// Whether a text file has one of the names that notes about data are given.
-bool is_note(const fs::path& path) {
-  const std::string stem = lowercase(path.stem().string());
-  return stem.starts_with("readme") ||
-         is_among(stem, {"license", "licence", "copying", "changelog", "notes", "metadata",
-                         "md5sums", "sha256sums", "checksums"});
-}
 
 /// Adds the files beneath `folder` that may hold points. A folder is entered once, by the first
 /// path that leads to it.
@@ -45,18 +38,6 @@ void add_files(const fs::path& folder, std::set<fs::path>& entered, Paths& files
       files.push_back(entry);
     }
   }
-}
-
-/// Beside tiles of a format made for points, tables and notes are taken to describe those.
-void drop_sidecars(Paths& files) {
-  const auto is_any_text = [](const fs::path& file) {
-    const bool packed = named_as(file) == Named::Unreadable;
-    return named_as(packed ? file.stem() : file) == Named::AnyText;
-  };
-  const bool only_text = std::ranges::all_of(files, is_any_text);
-  std::erase_if(files, [&](const fs::path& file) {
-    return is_any_text(file) && (!only_text || is_note(file));
-  });
 }
 
 /// The path less its extensions, which two forms of one tile share.

@@ -30,30 +30,44 @@ std::string first_word_past_comments(std::string_view text) {
   return lowercase(word);
 }
 
-/// Text has no control characters and is mostly ASCII. A few bytes are too few to tell.
+bool has_pcd_data_line(std::string_view text) {
+  for (std::string_view word = next_word(text); !word.empty(); word = next_word(text)) {
+    if (lowercase(word) != "data") continue;
+    const std::string form = lowercase(next_word(text));
+    if (form == "ascii" || form.starts_with("binary")) return true;
+  }
+  return false;
+}
+
+bool has_controls(std::string_view text) {
+  return std::ranges::any_of(
+      text, [](unsigned char c) { return c < ' ' && !is_space(static_cast<char>(c)); });
+}
+
+/// Text is mostly ASCII. A few bytes are too few to tell.
 bool looks_like_text(std::string_view text) {
   constexpr std::size_t kLeastBytes = 16;
-  const auto is_control = [](unsigned char c) {
-    return c < ' ' && !is_space(static_cast<char>(c));
-  };
   const auto is_wide = [](unsigned char c) { return c > '~'; };
   // Round numbers in binary can pass for UTF-16 of nothing but '?', so look for spacing too.
-  return text.size() >= kLeastBytes && std::ranges::none_of(text, is_control) &&
-         std::ranges::any_of(text, is_space) &&
+  return text.size() >= kLeastBytes && std::ranges::any_of(text, is_space) &&
          std::ranges::count_if(text, is_wide) < std::ssize(text) / 10;
 }
 
 Content classify(std::string_view text) {
   const std::string word = first_word_past_comments(text);
   if (word == "ply") return Content::Ply;
-  if (word == "version" || word == "fields" || word == "columns") return Content::Pcd;
+  // The title of a table may start with such a word too.
+  if (is_among(word, {"version", "fields", "columns"}) && has_pcd_data_line(text))
+    return Content::Pcd;
   if (text.starts_with("# .PCD")) return Content::Pcd;
-  return looks_like_text(text) ? Content::OtherText : Content::OtherBinary;
+  if (has_controls(text)) return Content::OtherBinary;
+  return looks_like_text(text) ? Content::OtherText : Content::Printable;
 }
 
 }  // namespace
 
 Signature read_signature(std::string_view start) {
+  if (start.starts_with("LASF")) return {Content::Las};
   Signature signature = read_encoding(start);
   std::string text(start.substr(signature.byte_order_mark_bytes));
   if (signature.utf16) text.resize(narrow_utf16(text, *signature.utf16));
@@ -64,7 +78,6 @@ Signature read_signature(std::string_view start) {
 std::optional<std::string_view> foreign_format(std::string_view start) {
   using Known = std::pair<std::string_view, std::string_view>;
   constexpr auto kKnown = std::to_array<Known>({
-      {"LASF", "a LAS or LAZ file; convert it to PCD or PLY"},
       {"ASTM-E57", "an E57 file; convert it to PCD or PLY"},
       {"CCB2", "a CloudCompare project; export its cloud as PCD or PLY"},
       {"\x93NUMPY", "a NumPy array; save its points as PCD or PLY"},

@@ -9,7 +9,14 @@
 
 namespace cistern::io {
 
-enum class Content : std::uint8_t { Pcd, Ply, OtherText, OtherBinary };
+enum class Content : std::uint8_t {
+  Las,
+  Pcd,
+  Ply,
+  OtherText,
+  Printable,  ///< It may be text, but is too short or has too little ASCII to tell.
+  OtherBinary
+};
 
 /// What the first bytes of a file tell of it.
 struct Signature {

@@ -2,15 +2,22 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(fmt REQUIRED)
 find_package(LZF REQUIRED)
 
-add_library(cistern_test_files STATIC encodings.cpp files.cpp)
-target_link_libraries(cistern_test_files PUBLIC cistern_test_support PRIVATE fmt::fmt LZF::LZF)
+add_library(cistern_test_files STATIC encodings.cpp files.cpp las_files.cpp samples.cpp)
+target_link_libraries(cistern_test_files PUBLIC cistern_test_support
+                      PRIVATE fmt::fmt LZF::LZF ${CMAKE_DL_LIBS})
 
 cistern_add_test(
   points_io
   MODULE points
-  SOURCES every_format_test.cpp
+  SOURCES delimited_test.cpp
+          every_format_test.cpp
+          folder_test.cpp
+          fuzz_test.cpp
+          las_test.cpp
+          laz_test.cpp
           pcd_test.cpp
           ply_test.cpp
+          point_reader_test.cpp
           raw_scan_test.cpp
           read_points_test.cpp
           real_data_test.cpp

@@ -43,4 +43,11 @@ std::string bytes_of(T value, std::endian order = std::endian::little) {
   return {bytes.begin(), bytes.end()};
 }
 
+/// `file` with `value` written over the bytes at `offset`.
+template <class T>
+std::string patched(std::string file, std::size_t offset, T value) {
+  bytes_of(value).copy(&file.at(offset), sizeof(T));
+  return file;
+}
+
 }  // namespace cistern::test

@@ -7,6 +7,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "cistern/points/io/point_reader.hpp"
+
 namespace cistern::test {
 namespace {
 
@@ -18,11 +20,16 @@ void read_numbers(std::istream& in, Numbers& numbers) {
 }
 
 template <class Real>
-Points<double> widen_cloud(const PointCloud& cloud) {
-  Points<double> points;
-  const auto stored = cloud.view().bytes().reinterpret<const std::array<Real, 3>>();
+void append_widened(const AnyView& cloud, Points<double>& points) {
+  const auto stored = cloud.bytes().reinterpret<const std::array<Real, 3>>();
   for (const auto& [x, y, z] : stored.span()) points.push_back({x, y, z});
-  return points;
+}
+
+/// Returns whether there were any.
+bool append_points(const AnyView& cloud, Points<double>& points) {
+  const bool narrow = cloud.type().dtype() == DType::Float32;
+  (narrow ? append_widened<float> : append_widened<double>)(cloud, points);
+  return !cloud.bytes().empty();
 }
 
 /// Shared, since making a folder for each small file would take most of the tests' time.
@@ -54,7 +61,19 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 }
 
 Points<double> points_of(const PointCloud& cloud) {
-  return cloud.dtype() == DType::Float32 ? widen_cloud<float>(cloud) : widen_cloud<double>(cloud);
+  Points<double> points;
+  append_points(cloud.view(), points);
+  return points;
+}
+
+Points<double> points_in_parts(const fs::path& path, std::size_t parts, std::size_t chunk_bytes) {
+  Points<double> points;
+  Buffer<std::byte> chunk(Location::host(), chunk_bytes);
+  for (std::size_t index = 0; index < parts; ++index) {
+    PointReader reader(path, {index, parts});
+    while (append_points(reader.read(chunk), points)) continue;
+  }
+  return points;
 }
 
 Points<double> points_in(std::string_view content, std::string_view name) {

@@ -22,6 +22,10 @@ Points<double> points_of(const PointCloud& cloud);
 /// The points that `read_points` finds in a file of this content and name.
 Points<double> points_in(std::string_view content, std::string_view name = "scan");
 
+/// The points that a `PointReader` for each of so many parts gives, in chunks of this size.
+Points<double> points_in_parts(const std::filesystem::path& path, std::size_t parts,
+                               std::size_t chunk_bytes);
+
 /// The message with which `read_points` refuses such a file, less the file's name. The test fails
 /// unless that is a `FormatError` of one printable line that starts with the name.
 std::string refusal_of(std::string_view content, std::string_view name = "scan");

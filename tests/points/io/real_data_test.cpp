@@ -1,10 +1,13 @@
 #include <cmath>
 #include <fstream>
+#include <limits>
 #include <map>
 #include <sstream>
 
+#include "cistern/points/io/list_point_files.hpp"
 #include "cistern/points/voxel_grid_builder.hpp"
 #include "points/io/files.hpp"
+#include "points/io/las_files.hpp"
 #include "support/backends.hpp"
 #include "support/data.hpp"
 #include "support/reference_grid.hpp"
@@ -31,21 +34,13 @@ class RealData : public EveryBackend {
     return grid.download(stream());
   }
 
-  /// Every file of a format that Cistern reads.
-  std::vector<fs::path> point_files() const {
-    std::vector<fs::path> files;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-      const fs::path& path = entry.path();
-      const fs::path extension = path.extension();
-      if (extension == ".pcd" || extension == ".ply" || extension == ".bin") files.push_back(path);
-    }
-    return files;
-  }
+  void expect_summaries(bool of_laz);
 
   /// What summary.tsv says after each file's name.
   std::map<fs::path, std::string> summary_rows() const {
     std::map<fs::path, std::string> rows;
     std::ifstream table(folder / "expected" / "summary.tsv");
+    table.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
     for (std::string name, row; std::getline(table, name, '\t') && std::getline(table, row);) {
       rows[folder / name] = row;
     }
@@ -82,22 +77,30 @@ std::vector<ReferenceVoxel> expected_voxels(const fs::path& csv) {
   return voxels;
 }
 
-TEST_P(RealData, EveryFileGivesItsSummary) {
-  const std::map<fs::path, std::string> rows = summary_rows();
-  ASSERT_FALSE(point_files().empty());
-  for (const fs::path& file : point_files()) {
+void RealData::expect_summaries(bool of_laz) {
+  int files = 0;
+  for (const auto& [file, row] : summary_rows()) {
+    if ((file.extension() == ".laz") != of_laz) continue;
     SCOPED_TRACE(file);
-    ASSERT_TRUE(rows.contains(file));
-    if (rows.at(file).starts_with("refused")) {
+    if (row.starts_with("refused")) {
       EXPECT_THROW(read_points(file), FormatError);
     } else {
-      expect_row(grid_of(file, 1.0).summary(), rows.at(file));
+      expect_row(grid_of(file, 1.0).summary(), row);
     }
+    ++files;
   }
+  EXPECT_GT(files, 0);
+}
+
+TEST_P(RealData, EveryFileGivesItsSummary) { expect_summaries(false); }
+
+TEST_P(RealData, EveryLazFileGivesItsSummary) {
+  if (!has_laszip()) GTEST_SKIP() << kNoLaszip;
+  expect_summaries(true);
 }
 
 TEST_P(RealData, ScansGiveTheirGrids) {
-  const std::vector<fs::path> files = point_files();
+  const std::vector<fs::path> files = list_point_files(folder / "scans");
   int grids = 0;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder / "expected")) {
     const fs::path& csv = entry.path();

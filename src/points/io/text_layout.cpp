@@ -1,0 +1,161 @@
+#include "points/io/text_layout.hpp"
+
+#include "cistern/core/error.hpp"
+#include "points/io/text.hpp"
+
+namespace cistern::io {
+namespace {
+
+/// Whether a line has too much of a row about it to pass for a title.
+bool resembles_row(std::string_view line, std::size_t columns) {
+  const std::size_t start = line.find_first_not_of(" \t\"+-.");
+  const bool numeric_start = start != std::string_view::npos && is_digits(line.substr(start, 1));
+  const auto letters =
+      std::ranges::count_if(lowercase(line), [](char c) { return c >= 'a' && c <= 'z'; });
+  return (numeric_start && letters <= 3) || std::ranges::any_of(kSeparators, [&](char separator) {
+           const Fields fields = split_fields(line, separator);
+           const std::size_t numbers = std::ranges::count_if(fields, is_number);
+           const std::size_t filled = count_filled(fields);
+           return numbers > 0 && (is_number(fields[0]) || 2 * numbers > filled ||
+                                  (numbers > 1 && filled == columns));
+         });
+}
+
+/// What stands above the first row.
+class Preamble {
+ public:
+  /// Takes the next line, or returns its separator if it is the first row.
+  std::optional<char> add(const NumberedLine& line) {
+    if (is_blank_row(line.text)) return std::nullopt;
+    if (const std::optional<std::string_view> comment = comment_text(line.text)) {
+      const std::size_t label = comment->find(": ");  // As in "# Columns: x y z".
+      if (!header_ || commented_) add_header(comment->substr(label + 1), true);
+    } else if (const std::optional<char> separator = separator_of_row(line.text)) {
+      return separator;
+    } else if (const auto count = parse_count_line(line.text); count && !count_) {
+      count_ = count;
+    } else if (!add_directive(line.text) && !add_header(line.text, false)) {
+      titles_.push_back(line);
+    }
+    return std::nullopt;
+  }
+
+  TextLayout layout_from(const NumberedLine& row, char separator) const {
+    const Fields fields = split_fields(row.text, separator);
+    TextLayout layout{row.number, separator, kFirstColumns, count_filled(fields), fields.size()};
+    layout.count = count_;
+    layout.named = header_ && !is_mere_remark(separator, layout.least_fields);
+    require_titles(separator, layout.least_fields);
+    if (!layout.named) return layout;
+    layout.axes = header_->axes;
+    // Between spaces, a later name may have several words.
+    if (header_->separator == ' ' && header_->filled > layout.least_fields &&
+        std::ranges::max(layout.axes) == 2) {
+      return layout;
+    }
+    layout.least_fields = header_->filled;
+    layout.most_fields = header_->all;
+    return layout;
+  }
+
+  TextLayout layout_without_rows(std::uint64_t end_line) const {
+    if (!header_ && !(count_ && titles_.empty())) {
+      throw FormatError("it is text, but has no header that names x, y and z, and no row that ",
+                        "starts with three numbers",
+                        titles_.empty() ? "" : "; it starts " + quote(titles_[0].text));
+    }
+    if (!titles_.empty() && !is_units_row(titles_[0].text, header_->separator))
+      refuse_row(titles_[0]);
+    require_titles(header_ ? header_->separator : ' ', 3);
+    return {.first_line = end_line, .count = count_};
+  }
+
+ private:
+  /// Whether the header is a comment that speaks of x, y and z, but not of so many columns.
+  bool is_mere_remark(char separator, std::size_t columns) const {
+    if (!commented_ || header_->filled == columns) return false;
+    if (columns == 3) return std::ranges::is_sorted(header_->axes);
+    return header_->axes == kFirstColumns && separator != ',';
+  }
+
+  std::optional<char> separator_of_row(std::string_view line) const {
+    for (const char separator : separators_) {
+      const Fields fields = split_fields(line, separator);
+      const auto numbers = std::span(fields).first(
+          header_ ? fields.size() : std::min<std::size_t>(3, fields.size()));
+      // Tabs that align columns leave empty fields, which a header of tabs would have too.
+      const bool aligned = separator == '\t' && header_ && count_filled(fields) > header_->all;
+      if (!aligned && std::ranges::count_if(numbers, is_number) >= 3) return separator;
+    }
+    return std::nullopt;
+  }
+
+  /// Excel's way to name the separator.
+  bool add_directive(std::string_view line) {
+    if (line.starts_with('"')) line.remove_prefix(1);
+    if (line.size() < 5 || lowercase(line.substr(0, 4)) != "sep=" ||
+        !is_blank_row(line.substr(5))) {
+      return false;
+    }
+    separators_ = line.substr(4, 1);
+    return true;
+  }
+
+  bool add_header(std::string_view text, bool commented) {
+    const std::optional<ColumnNames> names = parse_column_names(text);
+    if (!names) return false;
+    header_ = names;
+    commented_ = commented;
+    titles_.clear();
+    return true;
+  }
+
+  void require_titles(char separator, std::size_t columns) const {
+    for (const NumberedLine& line : titles_) {
+      if (is_units_row(line.text, separator)) continue;
+      if ((header_ && !commented_) || resembles_row(line.text, columns)) refuse_row(line);
+      if (names_other_columns(line.text, separator, columns)) {
+        line.refuse(
+            "seems to be a header, but does not name x, y and z once each; rename its columns, or "
+            "start a title with #");
+      }
+    }
+  }
+
+  [[noreturn]] static void refuse_row(const NumberedLine& line) {
+    line.refuse("is not a row with three coordinates; correct it, or start a title with #");
+  }
+
+  std::string_view separators_ = kSeparators;
+  std::optional<ColumnNames> header_;
+  bool commented_ = false;
+  std::optional<std::uint64_t> count_;
+  std::vector<NumberedLine> titles_;  // Since the header, if there is one.
+};
+
+}  // namespace
+
+void NumberedLine::refuse(std::string_view fault) const {
+  throw FormatError("line ", number, " (", quote(trim(text)), ") ", fault);
+}
+
+std::optional<std::uint64_t> parse_count_line(std::string_view line) {
+  line = trim(line);
+  const std::string_view word = line.substr(0, line.find_first_of(kSeparators));
+  if (!is_digits(word) || !is_blank_row(line.substr(word.size()))) return std::nullopt;
+  return parse_count(word, "the number of points");
+}
+
+TextLayout find_text_layout(std::span<const NumberedLine> lines) {
+  Preamble preamble;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (const std::optional<char> separator = preamble.add(lines[i])) {
+      const TextLayout layout = preamble.layout_from(lines[i], *separator);
+      require_one_reading(lines.subspan(i), layout);
+      return layout;
+    }
+  }
+  return preamble.layout_without_rows(lines.size() + 1);
+}
+
+}  // namespace cistern::io
