@@ -14,10 +14,12 @@ target_sources(
           laszip.cpp
           laz.cpp
           laz_layout.cpp
+          laz_record.cpp
           laz_stream.cpp
           line_reader.cpp
           list_point_files.cpp
           lzf_reader.cpp
+          numbers.cpp
           pcd.cpp
           pcd_compressed.cpp
           pcd_header.cpp
@@ -35,5 +37,6 @@ target_sources(
           text.cpp
           text_ambiguity.cpp
           text_layout.cpp
-          text_table.cpp)
+          text_table.cpp
+          titles.cpp)
 add_subdirectory(write)

@@ -71,7 +71,7 @@ void ByteReader::fill(std::size_t size_bytes) {
   step_bytes_ = std::min(2 * step_bytes_, kChunkBytes / 2);
   if (kept + wanted > window_bytes_) {
     const std::size_t larger_bytes = std::max(kept + wanted, 2 * window_bytes_);
-    auto larger = std::make_unique_for_overwrite<char[]>(larger_bytes);
+    auto larger = std::make_unique_for_overwrite<char[]>(larger_bytes + 1);
     ahead_.copy(larger.get(), kept);
     window_ = std::move(larger);
     window_bytes_ = larger_bytes;
@@ -81,6 +81,7 @@ void ByteReader::fill(std::size_t size_bytes) {
   char* space = window_.get() + kept;
   const std::size_t count = read({space, wanted});
   ahead_ = {window_.get(), kept + (utf16_ ? narrow_utf16({space, count}, *utf16_) : count)};
+  window_[kept + count] = 0;  // The `from_chars` of libstdc++ may search for a terminator.
 }
 
 std::size_t ByteReader::read(std::span<char> to) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "points/io/line_reader.hpp"
+#include "points/io/numbers.hpp"
 #include "points/io/text.hpp"
 #include "points/io/text_layout.hpp"
 
@@ -72,23 +73,22 @@ class DelimitedDecoder : public Decoder {
       const std::string_view field = fields_[layout_.axes[axis]];
       const std::optional<double> value = parse_field(field);
       if (!value) {
-        line.refuse(
-            fmt::format("has {} for {}, which is not a plain number", quote(field), "xyz"[axis]));
+        line.refuse(fmt::format("has {} for {}, which is not a number", quote(field), "xyz"[axis]));
       }
       point[axis] = *value;
       note_decimal_mark(line, field);
     }
   }
 
-  /// Where both marks occur, one of them groups thousands.
+  /// Where both marks occur, one must group thousands in a whole number, as in 1,234.
   void note_decimal_mark(const NumberedLine& line, std::string_view number) {
-    const auto mark = std::ranges::find_if(number, [](char c) { return c == '.' || c == ','; });
-    if (mark == number.end()) return;
-    if (decimal_mark_ != 0 && decimal_mark_ != *mark) {
+    const std::size_t at = find_decimal_mark(number);
+    if (at == std::string_view::npos) return;
+    if (decimal_mark_ != 0 && decimal_mark_ != number[at]) {
       line.refuse(
           "mixes decimal points and commas in the file; use one, and do not group thousands");
     }
-    decimal_mark_ = *mark;
+    decimal_mark_ = number[at];
   }
 
   LineReader lines_;

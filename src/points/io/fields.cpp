@@ -1,7 +1,5 @@
 #include "points/io/fields.hpp"
 
-#include <array>
-
 #include "points/io/text.hpp"
 
 namespace cistern::io {
@@ -69,20 +67,6 @@ std::size_t count_filled(const Fields& fields) {
   std::size_t count = fields.size();
   while (count > 0 && fields[count - 1].empty()) --count;
   return count;
-}
-
-std::optional<double> parse_field(std::string_view field) {
-  const std::size_t comma = field.find(',');
-  if (comma == kNowhere) return parse_real<double>(field);
-  std::array<char, 64> pointed;
-  if (field.size() > pointed.size() || !is_digits(field.substr(comma + 1, 1))) return std::nullopt;
-  field.copy(pointed.data(), field.size());
-  pointed[comma] = '.';
-  return parse_real<double>({pointed.data(), field.size()});
-}
-
-bool is_digits(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
 }
 
 bool is_blank_row(std::string_view line) {

@@ -24,13 +24,6 @@ Fields split_fields(std::string_view line, char separator);
 /// The number of fields, less the empty ones at the end.
 std::size_t count_filled(const Fields& fields);
 
-/// A number with a decimal point or a decimal comma.
-std::optional<double> parse_field(std::string_view field);
-
-inline bool is_number(std::string_view field) { return parse_field(field).has_value(); }
-
-bool is_digits(std::string_view text);
-
 /// Whether a line holds nothing, or only the separators that a spreadsheet gives an empty row.
 bool is_blank_row(std::string_view line);
 

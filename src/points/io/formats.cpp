@@ -19,11 +19,8 @@ Body open_any_format(ByteReader& bytes, const std::filesystem::path& path, FileP
   }
 
   Signature signature = read_signature(start);
-  const bool unsure =
-      signature.content == Content::OtherText || signature.content == Content::Printable;
-  if (unsure) {
-    start =
-        bytes.peek(2 * ByteReader::kChunkBytes);  // A header may be long, or follow long comments.
+  if (signature.tentative) {
+    start = bytes.peek(2 * ByteReader::kChunkBytes);
     signature = read_signature(start);
   }
   const auto text = [&]() -> ByteReader& {

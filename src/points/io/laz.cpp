@@ -2,6 +2,7 @@
 
 #include "points/io/las.hpp"
 #include "points/io/laszip.hpp"
+#include "points/io/laz_record.hpp"
 #include "points/io/laz_stream.hpp"
 #include "points/io/text.hpp"
 

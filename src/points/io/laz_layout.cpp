@@ -1,56 +1,9 @@
 #include "points/io/laz_layout.hpp"
 
+#include "points/io/laz_record.hpp"
+
 namespace cistern::io {
 namespace {
-
-/// A group of fields that has a coder of its own.
-struct LazItem {
-  std::uint16_t type = 0;
-  std::size_t size_bytes = 0;
-  std::size_t layers = 0;
-};
-
-std::vector<LazItem> items_of(const LasHeader& header) {
-  constexpr LazItem kPoint{6, 20}, kTime{7, 8}, kColour{8, 6}, kWave{9, 29};
-  constexpr LazItem kPoint14{10, 30, 9}, kColour14{11, 6, 1}, kInfrared14{12, 8, 2},
-      kWave14{13, 29, 1};
-  static const std::array<std::vector<LazItem>, kLasRecordBytes.size()> formats = {
-      {{kPoint},
-       {kPoint, kTime},
-       {kPoint, kColour},
-       {kPoint, kTime, kColour},
-       {kPoint, kTime, kWave},
-       {kPoint, kTime, kColour, kWave},
-       {kPoint14},
-       {kPoint14, kColour14},
-       {kPoint14, kInfrared14},
-       {kPoint14, kWave14},
-       {kPoint14, kInfrared14, kWave14}}};
-  std::vector<LazItem> items = formats[header.format];
-  if (const std::size_t extra = header.record_bytes - kLasRecordBytes[header.format]) {
-    items.push_back(header.extended() ? LazItem{14, extra, extra} : LazItem{0, extra});
-  }
-  return items;
-}
-
-/// Checks LASzip's record against the point format, and returns the number of layers in a chunk.
-std::size_t count_layers(const LasHeader& header) {
-  constexpr std::size_t kItemsOffset = 34, kItemBytes = 6;
-  constexpr std::uint16_t kChunked = 2, kLayered = 3;
-  const std::string& record = *header.compression;
-  const std::vector<LazItem> items = items_of(header);
-  const auto word = [&](std::size_t offset) { return load<std::uint16_t>(&record[offset]); };
-  bool fits = record.size() == kItemsOffset + kItemBytes * items.size() &&
-              word(0) == (header.extended() ? kLayered : kChunked) && word(32) == items.size();
-  std::size_t layers = 0;
-  for (std::size_t i = 0; fits && i < items.size(); ++i) {
-    const std::size_t at = kItemsOffset + kItemBytes * i;
-    fits = word(at) == items[i].type && word(at + 2) == items[i].size_bytes;
-    layers += items[i].layers;
-  }
-  if (!fits) throw_damaged_laz("LASzip's record does not suit its point format, or predates 2.0");
-  return layers;
-}
 
 /// The data starts with the table's position, or with -1 if that is at the end of the file.
 std::uint64_t take_table_position(ByteReader& bytes) {
@@ -98,7 +51,7 @@ std::vector<LazRun> find_chunked_run(const ByteReader& bytes, const LasHeader& h
 /// Such a chunk holds its first point, its number of points, the sizes of its layers, and those.
 std::vector<LazRun> find_layered_runs(ByteReader& bytes, const LasHeader& header,
                                       std::uint64_t table_position, FilePart part) {
-  const std::size_t layers = count_layers(header);
+  const std::size_t layers = count_laz_layers(header);
   const std::size_t head_bytes = header.record_bytes + 4 * (1 + layers);
   std::vector<LazRun> runs;
   std::uint64_t points = 0;
@@ -125,7 +78,7 @@ std::vector<LazRun> find_layered_runs(ByteReader& bytes, const LasHeader& header
 }  // namespace
 
 std::vector<LazRun> find_laz_runs(ByteReader& bytes, const LasHeader& header, FilePart part) {
-  const bool layered = count_layers(header) > 0;
+  const bool layered = count_laz_layers(header) > 0;
   const std::uint64_t table_position = take_table_position(bytes);
   if (layered) return find_layered_runs(bytes, header, table_position, part);
   if (header.points > 0) return find_chunked_run(bytes, header, table_position, part);
@@ -133,10 +86,6 @@ std::vector<LazRun> find_laz_runs(ByteReader& bytes, const LasHeader& header, Fi
     throw_damaged_laz("it has points, but its header claims none");
   }
   return {};
-}
-
-void throw_damaged_laz(std::string_view fault) {
-  throw FormatError("the compressed data is damaged: ", fault);
 }
 
 }  // namespace cistern::io

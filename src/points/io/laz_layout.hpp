@@ -20,13 +20,8 @@ struct LazRun {
   Share wanted;         ///< The points of the run that belong to the part.
 };
 
-/// Where LASzip's record holds the number of points in a chunk.
-inline constexpr std::size_t kLazChunkPointsOffset = 12;
-
 /// Checks the structure of the data that starts at a seekable reader, and returns the runs of
 /// `part`, none of them empty.
 std::vector<LazRun> find_laz_runs(ByteReader& bytes, const LasHeader& header, FilePart part);
-
-[[noreturn]] void throw_damaged_laz(std::string_view fault);
 
 }  // namespace cistern::io

@@ -1,5 +1,7 @@
 #include "points/io/laz_stream.hpp"
 
+#include "points/io/laz_record.hpp"
+
 namespace cistern::io {
 namespace {
 

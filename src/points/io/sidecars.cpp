@@ -4,6 +4,7 @@
 
 #include "points/io/column_names.hpp"
 #include "points/io/file_names.hpp"
+#include "points/io/numbers.hpp"
 #include "points/io/point_file.hpp"
 #include "points/io/signature.hpp"
 #include "points/io/text.hpp"

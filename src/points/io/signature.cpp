@@ -30,6 +30,8 @@ std::string first_word_past_comments(std::string_view text) {
   return lowercase(word);
 }
 
+bool starts_pcd(std::string_view word) { return is_among(word, {"version", "fields", "columns"}); }
+
 bool has_pcd_data_line(std::string_view text) {
   for (std::string_view word = next_word(text); !word.empty(); word = next_word(text)) {
     if (lowercase(word) != "data") continue;
@@ -57,8 +59,7 @@ Content classify(std::string_view text) {
   const std::string word = first_word_past_comments(text);
   if (word == "ply") return Content::Ply;
   // The title of a table may start with such a word too.
-  if (is_among(word, {"version", "fields", "columns"}) && has_pcd_data_line(text))
-    return Content::Pcd;
+  if (starts_pcd(word) && has_pcd_data_line(text)) return Content::Pcd;
   if (text.starts_with("# .PCD")) return Content::Pcd;
   if (has_controls(text)) return Content::OtherBinary;
   return looks_like_text(text) ? Content::OtherText : Content::Printable;
@@ -72,6 +73,10 @@ Signature read_signature(std::string_view start) {
   std::string text(start.substr(signature.byte_order_mark_bytes));
   if (signature.utf16) text.resize(narrow_utf16(text, *signature.utf16));
   signature.content = classify(text);
+  if (signature.content == Content::OtherText || signature.content == Content::Printable) {
+    signature.tentative =
+        text.find('#') != std::string::npos || starts_pcd(first_word_past_comments(text));
+  }
   return signature;
 }
 

@@ -23,6 +23,7 @@ struct Signature {
   Content content = Content::OtherBinary;
   std::size_t byte_order_mark_bytes = 0;
   std::optional<std::endian> utf16;
+  bool tentative = false;  ///< Whether more of the text may yet show a PCD or PLY header.
 };
 
 Signature read_signature(std::string_view start);

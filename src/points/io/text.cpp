@@ -62,9 +62,11 @@ std::uint64_t parse_count(std::string_view word, std::string_view what) {
 template <class Real>
 std::optional<Real> parse_real(std::string_view word) {
   Real value = 0;
-  if (parse_whole_word(word, value) == std::errc()) return value;
+  const std::errc error = parse_whole_word(word, value);
+  if (error == std::errc()) return value;
   // What is too large or too small for `Real` rounds to infinity or zero, as it would in binary.
-  if (long double wide = 0; parse_whole_word(word, wide) == std::errc()) {
+  if (long double wide = 0;
+      error == std::errc::result_out_of_range && parse_whole_word(word, wide) == std::errc()) {
     return static_cast<Real>(wide);
   }
   if (is_microsoft_non_finite(word)) return std::numeric_limits<Real>::quiet_NaN();

@@ -1,3 +1,4 @@
+#include "points/io/numbers.hpp"
 #include "points/io/text.hpp"
 #include "points/io/text_layout.hpp"
 

@@ -1,25 +1,12 @@
 #include "points/io/text_layout.hpp"
 
 #include "cistern/core/error.hpp"
+#include "points/io/numbers.hpp"
 #include "points/io/text.hpp"
+#include "points/io/titles.hpp"
 
 namespace cistern::io {
 namespace {
-
-/// Whether a line has too much of a row about it to pass for a title.
-bool resembles_row(std::string_view line, std::size_t columns) {
-  const std::size_t start = line.find_first_not_of(" \t\"+-.");
-  const bool numeric_start = start != std::string_view::npos && is_digits(line.substr(start, 1));
-  const auto letters =
-      std::ranges::count_if(lowercase(line), [](char c) { return c >= 'a' && c <= 'z'; });
-  return (numeric_start && letters <= 3) || std::ranges::any_of(kSeparators, [&](char separator) {
-           const Fields fields = split_fields(line, separator);
-           const std::size_t numbers = std::ranges::count_if(fields, is_number);
-           const std::size_t filled = count_filled(fields);
-           return numbers > 0 && (is_number(fields[0]) || 2 * numbers > filled ||
-                                  (numbers > 1 && filled == columns));
-         });
-}
 
 /// What stands above the first row.
 class Preamble {
@@ -30,11 +17,14 @@ class Preamble {
     if (const std::optional<std::string_view> comment = comment_text(line.text)) {
       const std::size_t label = comment->find(": ");  // As in "# Columns: x y z".
       if (!header_ || commented_) add_header(comment->substr(label + 1), true);
+      last_comment_ = line;
     } else if (const std::optional<char> separator = separator_of_row(line.text)) {
       return separator;
     } else if (const auto count = parse_count_line(line.text); count && !count_) {
       count_ = count;
     } else if (!add_directive(line.text) && !add_header(line.text, false)) {
+      if (header_ && is_units_row(line.text, header_->separator)) return std::nullopt;
+      if (header_ && !commented_) return header_->separator;  // A row, if a faulty one.
       titles_.push_back(line);
     }
     return std::nullopt;
@@ -45,12 +35,13 @@ class Preamble {
     TextLayout layout{row.number, separator, kFirstColumns, count_filled(fields), fields.size()};
     layout.count = count_;
     layout.named = header_ && !is_mere_remark(separator, layout.least_fields);
-    require_titles(separator, layout.least_fields);
+    for (const NumberedLine& title : titles_) require_title(title, separator, layout.least_fields);
+    if (!header_) require_remark(last_comment_, separator, layout.least_fields);
     if (!layout.named) return layout;
     layout.axes = header_->axes;
     // Between spaces, a later name may have several words.
     if (header_->separator == ' ' && header_->filled > layout.least_fields &&
-        std::ranges::max(layout.axes) == 2) {
+        layout.least_fields >= 3 && std::ranges::max(layout.axes) == 2) {
       return layout;
     }
     layout.least_fields = header_->filled;
@@ -59,14 +50,11 @@ class Preamble {
   }
 
   TextLayout layout_without_rows(std::uint64_t end_line) const {
-    if (!header_ && !(count_ && titles_.empty())) {
-      throw FormatError("it is text, but has no header that names x, y and z, and no row that ",
-                        "starts with three numbers",
+    if (!titles_.empty() || (!header_ && !count_)) {
+      throw FormatError("it is text, but has no row that starts with three numbers, or has them ",
+                        "beneath a header of x, y and z",
                         titles_.empty() ? "" : "; it starts " + quote(titles_[0].text));
     }
-    if (!titles_.empty() && !is_units_row(titles_[0].text, header_->separator))
-      refuse_row(titles_[0]);
-    require_titles(header_ ? header_->separator : ' ', 3);
     return {.first_line = end_line, .count = count_};
   }
 
@@ -110,26 +98,11 @@ class Preamble {
     return true;
   }
 
-  void require_titles(char separator, std::size_t columns) const {
-    for (const NumberedLine& line : titles_) {
-      if (is_units_row(line.text, separator)) continue;
-      if ((header_ && !commented_) || resembles_row(line.text, columns)) refuse_row(line);
-      if (names_other_columns(line.text, separator, columns)) {
-        line.refuse(
-            "seems to be a header, but does not name x, y and z once each; rename its columns, or "
-            "start a title with #");
-      }
-    }
-  }
-
-  [[noreturn]] static void refuse_row(const NumberedLine& line) {
-    line.refuse("is not a row with three coordinates; correct it, or start a title with #");
-  }
-
   std::string_view separators_ = kSeparators;
   std::optional<ColumnNames> header_;
   bool commented_ = false;
   std::optional<std::uint64_t> count_;
+  NumberedLine last_comment_;
   std::vector<NumberedLine> titles_;  // Since the header, if there is one.
 };
 

@@ -46,6 +46,12 @@ TEST(Delimited, DecimalCommasAndQuotesAreRead) {
                      two_rows(",", "", ",\"a \"\"big\"\", old; tree\"")});
 }
 
+TEST(Delimited, GroupedThousandsAreReadBesideADecimalMark) {
+  expect_two_points({"\"500,000.125\",-2.5,3\n4,\"5,400,000.1\",0.75\n",
+                     "500.000,125;-2,5;3\n4;5.400.000,1;0,75\n",
+                     "500'000.125;\u22122.5;3\n4;5\u00A0400\u202F000.1;0.75\n"});
+}
+
 TEST(Delimited, HeadersAreReadInManySpellings) {
   for (const std::string header :
        {"x,y,z", "X,Y,Z", "//X,Y,Z", "# x y z", "% X Y Z", "# Columns: x, y, z",
@@ -119,7 +125,9 @@ TEST(Delimited, WhatCanBeReadInTwoWaysIsRefused) {
                    {"x,y,z\n1,5,2,25,3,75\n", "has 6 values, but the header has 3"},
                    {"1,234;5,678;12\n", "decimals or thousands"},
                    {"1.234;5.678;12,5\n", "mixes decimal points and commas"},
-                   {"x;y;z\n1.234,5;2;3\n", "line 2"},
+                   {"x;y;z\n1.23,5;2;3\n", "has '1.23,5' for x"},
+                   {"1,234.5;1,234;0\n", "mixes decimal points and commas"},
+                   {"# t px py pz\n0.5 1 2 3\n", "does not name x, y and z"},
                    {"1 .5 .5 .5\n2 .5 .5 .5\n3 .5 .5 .5\n", "the number of its point"},
                    {"0,1,2\n0.5,0.5,0.5\n", "the numbers of the columns"},
                    {replaced(std::string(40, '_'), "_", "0.5 "), "one point, or many"},

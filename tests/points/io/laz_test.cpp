@@ -68,6 +68,8 @@ TEST_F(Laz, DamageWithinAChunkIsRefused) {
 TEST_F(Laz, RecordThatDoesNotSuitThePointsIsRefused) {
   const std::string file = file_of(1);
   EXPECT_THAT(refusal_of(patched(file, record_offset(file), '\3')), HasSubstr("does not suit"));
+  EXPECT_THAT(refusal_of(patched(file, record_offset(file) + 38, '\0')),
+              HasSubstr("does not suit"));
   EXPECT_THAT(refusal_of(replaced(file, "laszip encoded", "laszip_encoded")),
               HasSubstr("LASzip's record is missing"));
 }
