@@ -13,27 +13,32 @@ namespace {
 class LazRunReader {
  public:
   LazRunReader(const ByteReader& file, const LasHeader& header, const LazRun& run)
-      : buffer_(file, header, run), wanted_(run.wanted), handle_(create(), close) {
+      : file_(file),
+        header_(header),
+        run_(run),
+        buffer_(file, header, run),
+        handle_(create(), close) {
     constexpr std::uint32_t kHeightsAndFlags = 0x1 | 0x4;  // The layer of x and y is always read.
     int compressed = 0;
     check(api_.decompress_selective(handle_.get(), kHeightsAndFlags));
     check(api_.open_reader_stream(handle_.get(), stream_, &compressed));
     check(api_.get_point_pointer(handle_.get(), &point_));
-    if (wanted_.first > 0) {
-      check(api_.seek_point(handle_.get(), static_cast<std::int64_t>(wanted_.first)));
+    if (run_.wanted.first > 0) {
+      check(api_.seek_point(handle_.get(), static_cast<std::int64_t>(run_.wanted.first)));
     }
   }
 
   /// Null after the last point, once its chunk is seen to end where it should. Nearly any damage
   /// changes how many bytes a chunk takes.
   const LaszipPoint* next() {
-    if (done_ == wanted_.size && wanted_.last) {
-      if (!buffer_.at_end_of_run())
+    if (done_ == run_.wanted.size && run_.wanted.last) {
+      if (buffer_.file_position() != run_.end_position)
         throw_damaged_laz("its last chunk does not end where it should");
       return nullptr;
     }
+    if (done_ % run_.chunk_points == 0) require_laz_chunk(file_, header_, buffer_.file_position());
     check(api_.read_point(handle_.get()));  // Entering a chunk checks the end of the one before.
-    return done_++ < wanted_.size ? point_ : nullptr;
+    return done_++ < run_.wanted.size ? point_ : nullptr;
   }
 
  private:
@@ -56,9 +61,11 @@ class LazRunReader {
   }
 
   const Laszip& api_ = laszip();
+  const ByteReader& file_;
+  const LasHeader& header_;
+  const LazRun& run_;
   LazStream buffer_;
   std::istream stream_{&buffer_};
-  Share wanted_;
   std::unique_ptr<void, void (*)(void*)> handle_;
   LaszipPoint* point_ = nullptr;
   std::uint64_t done_ = 0;

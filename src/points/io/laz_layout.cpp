@@ -5,6 +5,13 @@
 namespace cistern::io {
 namespace {
 
+/// No arithmetic code starts with 32 ones, which would lead LASzip out of its tables.
+void require_code(const ByteReader& file, std::uint64_t position) {
+  if (file.fork(position).peek(4).starts_with("\xFF\xFF\xFF\xFF")) {
+    throw_damaged_laz("it holds a code that no writer gives");
+  }
+}
+
 /// The data starts with the table's position, or with -1 if that is at the end of the file.
 std::uint64_t take_table_position(ByteReader& bytes) {
   auto position = load<std::uint64_t>(bytes.take(8).data());
@@ -32,6 +39,7 @@ std::vector<LazRun> find_chunked_run(const ByteReader& bytes, const LasHeader& h
       chunks > (table_position - bytes.position()) / header.record_bytes) {
     throw_damaged_laz("its table of chunks does not suit the points that its header claims");
   }
+  require_code(bytes, table.position());
   if (header.points > UINT32_MAX) {  // LASzip cannot seek so far.
     if (part.index > 0) return {};
     part = {};
@@ -86,6 +94,19 @@ std::vector<LazRun> find_laz_runs(ByteReader& bytes, const LasHeader& header, Fi
     throw_damaged_laz("it has points, but its header claims none");
   }
   return {};
+}
+
+void require_laz_chunk(const ByteReader& file, const LasHeader& header, std::uint64_t position) {
+  constexpr std::size_t kLayersInUse = 4;  // Of x and y, z, the class and the flags.
+  position += header.record_bytes;
+  if (!header.extended()) return require_code(file, position);
+  ByteReader sizes = file.fork(position + 4);
+  position += 4 * (1 + count_laz_layers(header));
+  for (std::size_t layer = 0; layer < kLayersInUse; ++layer) {
+    const auto size_bytes = load<std::uint32_t>(sizes.take(4).data());
+    if (size_bytes > 0) require_code(file, position);
+    position += size_bytes;
+  }
 }
 
 }  // namespace cistern::io

@@ -24,4 +24,7 @@ struct LazRun {
 /// `part`, none of them empty.
 std::vector<LazRun> find_laz_runs(ByteReader& bytes, const LasHeader& header, FilePart part);
 
+/// Throws `FormatError` if LASzip could not safely start on the chunk at `position`.
+void require_laz_chunk(const ByteReader& file, const LasHeader& header, std::uint64_t position);
+
 }  // namespace cistern::io

@@ -37,15 +37,15 @@ LazStream::LazStream(const ByteReader& file, const LasHeader& header, const LazR
     : header_(make_run_header(header, run)),
       bytes_(file.fork(run.position)),
       run_position_(run.position),
-      run_bytes_(run.end_position - run.position),
-      size_bytes_(header_.size() + (run.tabled ? *bytes_.remaining_bytes() : run_bytes_)) {}
+      size_bytes_(header_.size() +
+                  (run.tabled ? *bytes_.remaining_bytes() : run.end_position - run.position)) {}
 
 LazStream::int_type LazStream::underflow() {
   std::string_view next;
   if (end_offset_ < header_.size()) {
     next = std::string_view(header_).substr(end_offset_);
   } else if (end_offset_ < size_bytes_) {
-    const std::uint64_t position = run_position_ + end_offset_ - header_.size();
+    const std::uint64_t position = file_position();
     if (position != bytes_.position()) bytes_ = bytes_.fork(position);
     next = bytes_.peek(1).substr(0, size_bytes_ - end_offset_);
     bytes_.advance(next.size());

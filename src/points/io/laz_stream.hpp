@@ -12,8 +12,10 @@ class LazStream : public std::streambuf {
  public:
   LazStream(const ByteReader& file, const LasHeader& header, const LazRun& run);
 
-  /// Whether reading has stopped exactly at the end of the run's chunks.
-  bool at_end_of_run() const { return offset() == header_.size() + run_bytes_; }
+  /// Where in the real file reading has got to, which within the header is the start of the run.
+  std::uint64_t file_position() const {
+    return run_position_ + offset() - std::min<std::uint64_t>(offset(), header_.size());
+  }
 
  private:
   int_type underflow() override;
@@ -25,7 +27,6 @@ class LazStream : public std::streambuf {
   std::string header_;
   ByteReader bytes_;
   std::uint64_t run_position_;
-  std::uint64_t run_bytes_;
   std::uint64_t size_bytes_;
   std::uint64_t end_offset_ = 0;  // Of the get area.
 };

@@ -65,6 +65,14 @@ TEST_F(Laz, DamageWithinAChunkIsRefused) {
   }
 }
 
+TEST_F(Laz, CodeThatWouldCrashLaszipIsRefused) {
+  for (const auto& [format, head_bytes] : {std::pair{1, 28}, {6, 30 + 4 + 9 * 4}}) {
+    const std::string file = file_of(format);
+    EXPECT_THAT(refusal_of(patched(file, data_offset(file) + 8 + head_bytes, ~0U)),
+                HasSubstr("a code that no writer gives"));
+  }
+}
+
 TEST_F(Laz, RecordThatDoesNotSuitThePointsIsRefused) {
   const std::string file = file_of(1);
   EXPECT_THAT(refusal_of(patched(file, record_offset(file), '\3')), HasSubstr("does not suit"));
