@@ -54,6 +54,15 @@ bool may_split_decimals(const SampleRows& rows) {
   });
 }
 
+/// Whether 500 000.25 may be one number.
+bool may_space_thousands(const SampleRows& rows) {
+  return std::ranges::all_of(rows, [](const Fields& row) {
+    const std::string_view first = unsigned_part(row[0]);
+    return row.size() > 3 && first.size() <= 3 && is_digits(first) &&
+           find_decimal_mark(row[1]) == 3 && is_digits(row[1].substr(0, 3));
+  });
+}
+
 /// Whether the first column counts the rows, as the point numbers of a survey do.
 bool may_be_numbered(const SampleRows& rows) {
   constexpr std::size_t kRowsThatMaySkip = 10;
@@ -99,6 +108,8 @@ void require_one_reading(std::span<const NumberedLine> lines, const TextLayout& 
   };
   refuse_if(layout.separator == ',' && may_split_decimals(rows),
             "may hold whole numbers, or fewer with decimal commas");
+  refuse_if(layout.separator == ' ' && may_space_thousands(rows),
+            "may have spaces within its numbers");
   refuse_if(may_be_numbered(rows), "may start with x, or with the number of its point");
   refuse_if(may_number_columns(rows), "may be a point, or the numbers of the columns");
   refuse_if(rows.size() <= 4 && layout.least_fields > kManyColumns, "may hold one point, or many");

@@ -51,9 +51,10 @@ class Preamble {
 
   TextLayout layout_without_rows(std::uint64_t end_line) const {
     if (!titles_.empty() || (!header_ && !count_)) {
-      throw FormatError("it is text, but has no row that starts with three numbers, or has them ",
-                        "beneath a header of x, y and z",
-                        titles_.empty() ? "" : "; it starts " + quote(titles_[0].text));
+      throw FormatError(
+          "it is text, but has no row that starts with three numbers; if its coordinates are in "
+          "other columns, give it a header with x, y and z",
+          titles_.empty() ? "" : " (it starts " + quote(titles_[0].text) + ")");
     }
     return {.first_line = end_line, .count = count_};
   }
@@ -67,7 +68,10 @@ class Preamble {
   }
 
   std::optional<char> separator_of_row(std::string_view line) const {
-    for (const char separator : separators_) {
+    std::string separators(separators_);
+    if (header_ && header_->separator != ' ')
+      separators.insert(separators.begin(), header_->separator);
+    for (const char separator : separators) {
       const Fields fields = split_fields(line, separator);
       const auto numbers = std::span(fields).first(
           header_ ? fields.size() : std::min<std::size_t>(3, fields.size()));

@@ -67,6 +67,7 @@ TEST(Delimited, HeaderPicksTheColumns) {
                      ",x,y,z\n" + two_rows(",", "7,"), "\tx\ty\tz\n" + two_rows("\t", "7\t"),
                      ",x,y,z\n" + two_rows(",", ","),
                      "elevation,normal_x,x,y,z\n" + two_rows(",", "9,9,"),
+                     "x,y,z,note\n" + two_rows(",", "", ",a;4;5;6"),
                      "X Y Z Scalar field\n" + two_rows(" ", "", " 9"),
                      "# Coordinates are x y z\n" + two_rows(" ", "", " 8 9"),
                      "| x | y | z |\n|---|---|---|\n" + two_rows(" | ", "| ", " |")});
@@ -129,6 +130,8 @@ TEST(Delimited, WhatCanBeReadInTwoWaysIsRefused) {
                    {"1,234.5;1,234;0\n", "mixes decimal points and commas"},
                    {"# t px py pz\n0.5 1 2 3\n", "does not name x, y and z"},
                    {"1 .5 .5 .5\n2 .5 .5 .5\n3 .5 .5 .5\n", "the number of its point"},
+                   {"500 000,25 5 400 000,5 3\n", "spaces within its numbers"},
+                   {"ncols 3\nnrows 1\n1 2 3\n", "an Esri raster"},
                    {"0,1,2\n0.5,0.5,0.5\n", "the numbers of the columns"},
                    {replaced(std::string(40, '_'), "_", "0.5 "), "one point, or many"},
                    {"x,y,intensity\n1,2,3\n", "does not name x, y and z"},

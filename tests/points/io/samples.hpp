@@ -17,7 +17,9 @@ struct Sample {
   std::function<std::string(std::size_t count)> content;
 
   bool needs_laszip() const { return name.ends_with(".laz"); }
-  friend void PrintTo(const Sample& sample, std::ostream* out) { *out << sample.label; }  // NOLINT
+  friend std::ostream& operator<<(std::ostream& out, const Sample& sample) {
+    return out << sample.label;
+  }
 };
 
 std::vector<Sample> every_sample();
