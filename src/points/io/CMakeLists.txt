@@ -2,13 +2,24 @@ target_sources(
   cistern
   PRIVATE binary_table.cpp
           byte_reader.cpp
+          column_names.cpp
           coordinates.cpp
+          delimited.cpp
+          fields.cpp
           file_names.cpp
           formats.cpp
           input.cpp
+          las.cpp
+          las_header.cpp
+          laszip.cpp
+          laz.cpp
+          laz_layout.cpp
+          laz_record.cpp
+          laz_stream.cpp
           line_reader.cpp
           list_point_files.cpp
           lzf_reader.cpp
+          numbers.cpp
           pcd.cpp
           pcd_compressed.cpp
           pcd_header.cpp
@@ -20,8 +31,12 @@ target_sources(
           raw_scan.cpp
           read_points.cpp
           records.cpp
+          sidecars.cpp
           signature.cpp
           table.cpp
           text.cpp
-          text_table.cpp)
+          text_ambiguity.cpp
+          text_layout.cpp
+          text_table.cpp
+          titles.cpp)
 add_subdirectory(write)

@@ -9,13 +9,21 @@
 
 namespace cistern::io {
 
-enum class Content : std::uint8_t { Pcd, Ply, OtherText, OtherBinary };
+enum class Content : std::uint8_t {
+  Las,
+  Pcd,
+  Ply,
+  OtherText,
+  Printable,  ///< It may be text, but is too short or has too little ASCII to tell.
+  OtherBinary
+};
 
 /// What the first bytes of a file tell of it.
 struct Signature {
   Content content = Content::OtherBinary;
   std::size_t byte_order_mark_bytes = 0;
   std::optional<std::endian> utf16;
+  bool tentative = false;  ///< Whether more of the text may yet show a PCD or PLY header.
 };
 
 Signature read_signature(std::string_view start);
