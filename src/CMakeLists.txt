@@ -21,6 +21,12 @@ if(CISTERN_HAS_CUDA)
   target_link_libraries(cistern PRIVATE CUDA::cudart_static)
 endif()
 
+find_path(CISTERN_XXHASH xxhash.h)
+if(NOT CISTERN_XXHASH)
+  message(FATAL_ERROR "xxhash.h is missing. On Debian or Ubuntu: apt-get install libxxhash-dev")
+endif()
+target_include_directories(cistern SYSTEM PRIVATE ${CISTERN_XXHASH})
+
 set(modules os core memory cluster interop jit graph partition channel bandwidth points)
 list(REMOVE_ITEM modules ${CISTERN_OMIT_MODULES}) # For a build of only some of the tests.
 foreach(module IN LISTS modules)

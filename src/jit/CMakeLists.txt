@@ -8,12 +8,6 @@ foreach(name core/host_device memory/appender jit/portable jit/signature jit/cpu
 endforeach()
 configure_file(built_in_headers.cpp.in built_in_headers.cpp @ONLY)
 
-find_path(CISTERN_XXHASH xxhash.h)
-if(NOT CISTERN_XXHASH)
-  message(FATAL_ERROR "xxhash.h is missing. On Debian or Ubuntu: apt-get install libxxhash-dev")
-endif()
-target_include_directories(cistern SYSTEM PRIVATE ${CISTERN_XXHASH})
-
 target_sources(
   cistern
   PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in_headers.cpp

@@ -4,26 +4,12 @@
 #include <cstdint>
 
 #include "cistern/points/voxel.hpp"
-#include "cistern/points/voxel_grid_options.hpp"
+#include "points/grid_rules.hpp"
 #include "points/quantize.hpp"
 #include "points/symmetric3.hpp"
 #include "points/voxel_sums.hpp"
 
 namespace cistern::detail {
-
-/// The options in the form that kernels use.
-struct GridRules {
-  explicit GridRules(const VoxelGridOptions& options)
-      : leaf(options.leaf),
-        inverse_leaf(1.0 / options.leaf),
-        min_eigenvalue_ratio(options.min_eigenvalue_ratio),
-        min_points(options.min_points) {}
-
-  double leaf;
-  double inverse_leaf;
-  double min_eigenvalue_ratio;
-  std::uint32_t min_points;
-};
 
 /// (1e-5 leaf)^2 in square quanta. Points that spread less than this count as one point.
 inline constexpr double kMinVariance = (1e-5 * kQuantaPerLeaf) * (1e-5 * kQuantaPerLeaf);
@@ -48,17 +34,29 @@ CISTERN_HOST_DEVICE Moments to_moments(const VoxelSums& sums) {
   return moments;
 }
 
+/// In quanta from the voxel's centre.
+struct Spread {
+  std::array<double, 3> mean;
+  Symmetric3 scatter;
+};
+
+CISTERN_HOST_DEVICE Spread spread_of(const Moments& moments) {
+  const double per_point = 1.0 / moments.count;
+  const auto& [x, y, z] = moments.first;
+  const auto& [xx, xy, xz, yy, yz, zz] = moments.second;
+  const std::array<double, 3> mean = {x * per_point, y * per_point, z * per_point};
+  return {mean,
+          {xx - x * mean[0], xy - x * mean[1], xz - x * mean[2], yy - y * mean[1], yz - y * mean[2],
+           zz - z * mean[2]}};
+}
+
 /// Fills `voxel` from the moments of at least one point, and says whether they spread enough for it
 /// to be kept. The caller checks `min_points`.
 CISTERN_HOST_DEVICE bool finalize(const std::array<std::int32_t, 3>& index, const Moments& moments,
                                   const GridRules& rules, Voxel& voxel) {
   const double count = moments.count;
-  const double per_point = 1.0 / count;
-  const auto& [x, y, z] = moments.first;
-  const auto& [xx, xy, xz, yy, yz, zz] = moments.second;
-  const std::array<double, 3> mean = {x * per_point, y * per_point, z * per_point};
-  const Symmetric3 scatter = {xx - x * mean[0], xy - x * mean[1], xz - x * mean[2],
-                              yy - y * mean[1], yz - y * mean[2], zz - z * mean[2]};
+  const Spread spread = spread_of(moments);
+  const Symmetric3 scatter = shifted(spread.scatter, rules.scatter_shift);
 
   const Eigenvalues values = eigenvalues(scatter);
   if (moments.count < 2 || !(values.large > kMinVariance * (count - 1.0))) return false;
@@ -69,7 +67,7 @@ CISTERN_HOST_DEVICE bool finalize(const std::array<std::int32_t, 3>& index, cons
   voxel.index = index;
   voxel.count = moments.count;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    voxel.mean[axis] = ((index[axis] + 0.5) * kQuantaPerLeaf + mean[axis]) * quantum;
+    voxel.mean[axis] = ((index[axis] + 0.5) * kQuantaPerLeaf + spread.mean[axis]) * quantum;
   }
   voxel.covariance = to_floats(affine(raised, quantum * quantum / (count - 1.0), 0.0));
   // Inverting the rounded matrix halves the error of inverse x covariance.

@@ -13,7 +13,7 @@ namespace cistern::detail {
 /// compute-sanitizer would report as uninitialised when the header is copied.
 struct GridHeader {
   std::uint32_t voxels = 0;  ///< `summary.voxels`, in the width that counts have on a device.
-  std::uint32_t unused = 0;
+  std::uint32_t convention = 0;
   double leaf = 0;
   GridSummary summary;  ///< Bounds hold no negative zero, so their bytes are fixed too.
   Fault fault;          ///< Why the build failed, for every download of it.
@@ -24,6 +24,7 @@ struct GridStorage {
   Pool pool;
   Buffer<Voxel> voxels;
   Buffer<GridHeader> header;
+  Buffer<IndexSlot> index;  ///< Empty until the first lookup.
 };
 
 /// The faults that a build can meet. Their text is a host address, which kernels only pass on.
@@ -34,6 +35,9 @@ struct BuildFaults {
   const char* count_too_large =
       "build: the count in device memory is {value}, but the view holds {limit} points; pass a "
       "view of the whole buffer";
+  const char* too_far =
+      "build: too many points lie far outside their voxel, as float32 cannot index them; use the "
+      "cistern convention, or move the points nearer to the origin";
 };
 
 /// Leaves an empty grid that refuses to download, and makes the stream's next wait throw.

@@ -29,6 +29,19 @@ CISTERN_HOST_DEVICE Located locate(const std::array<Real, 3>& position, double i
   return located;
 }
 
+/// As above, under any convention.
+template <class Real>
+CISTERN_HOST_DEVICE Located locate(const std::array<Real, 3>& position, const IndexRule& rule) {
+  Located located{true};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (!has_index(rule.scale(position[axis]))) return {};
+    const Quantized quantized = quantize(position[axis], rule);
+    located.index[axis] = quantized.index;
+    located.offset[axis] = quantized.offset;
+  }
+  return located;
+}
+
 CISTERN_HOST_DEVICE Located locate(const PointSource& source, std::size_t point,
                                    double inverse_leaf) {
   return source.dtype == DType::Float32 ? locate(source.point<float>(point), inverse_leaf)

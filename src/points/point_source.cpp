@@ -38,9 +38,8 @@ void locate_columns(const AnyView& points, DType dtype, const char* operation,
 
 void locate_fields(const AnyView& points, const char* operation, PointSource& source) {
   if (points.shape().rank() != 1) {
-    throw InvalidArgument(
-        operation, ": point records need one axis, not ", points.shape().rank(),
-        "; view an organised cloud as one list, or padded rows as several clouds");
+    throw InvalidArgument(operation, ": point records need one axis, not ", points.shape().rank(),
+                          "; view an organised cloud as one list, or its rows by PointView::rows");
   }
   constexpr std::array<const char*, 3> kNames = {"x", "y", "z"};
   const std::span<const Field> fields = points.type().fields();
@@ -82,10 +81,14 @@ PointSource point_source(const AnyView& points, const char* operation) {
   source.count = points.shape().extent(0);
   source.stride_bytes = points.shape().stride(0) * points.type().size_bytes();
 
+  source.aligned = is_aligned(source);
+  return source;
+}
+
+bool is_aligned(const PointSource& source) {
   std::uintptr_t address_bits = reinterpret_cast<std::uintptr_t>(source.data) | source.stride_bytes;
   for (const std::size_t offset : source.offset_bytes) address_bits |= offset;
-  source.aligned = address_bits % size_bytes(source.dtype) == 0;
-  return source;
+  return address_bits % size_bytes(source.dtype) == 0;
 }
 
 }  // namespace detail

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "cistern/core/host_device.hpp"
+#include "cistern/points/index_rule.hpp"
 
 namespace cistern::detail {
 
@@ -12,6 +13,9 @@ namespace cistern::detail {
 inline constexpr int kQuantumBits = 20;
 inline constexpr double kQuantaPerLeaf = 1 << kQuantumBits;
 inline constexpr std::uint32_t kHalfLeafQuanta = 1U << (kQuantumBits - 1);
+
+/// Four roundings to float32 move an index of 2^31 by less than 512 voxels.
+inline constexpr std::int64_t kMaxStrayQuanta = std::int64_t{513} << kQuantumBits;
 
 /// Adding this to a double of magnitude up to 2^51 leaves the nearest integer in the low bits.
 inline constexpr double kRoundingShift = 0x1.8p52;
@@ -22,12 +26,8 @@ struct Quantized {
   std::int32_t offset;
 };
 
-/// Whether a coordinate, already multiplied by 1 / leaf, is finite and has a 32-bit index.
-CISTERN_HOST_DEVICE bool has_index(double scaled) { return scaled >= -0x1p31 && scaled < 0x1p31; }
-
-/// Requires `has_index(scaled)`. Every backend and vector width must give exactly this result.
-CISTERN_HOST_DEVICE Quantized quantize(double scaled) {
-  const auto index = static_cast<std::int32_t>(std::floor(scaled));
+/// For a voxel that another rule chose. The offset may then reach `kMaxStrayQuanta`.
+CISTERN_HOST_DEVICE Quantized quantize(double scaled, std::int32_t index) {
   const double shifted = scaled * kQuantaPerLeaf + kRoundingShift;
   std::uint64_t quanta = 0;
   std::memcpy(&quanta, &shifted, sizeof quanta);
@@ -35,6 +35,17 @@ CISTERN_HOST_DEVICE Quantized quantize(double scaled) {
   const std::uint32_t centre =
       (static_cast<std::uint32_t>(index) << kQuantumBits) + kHalfLeafQuanta;
   return {index, static_cast<std::int32_t>(static_cast<std::uint32_t>(quanta) - centre)};
+}
+
+/// Requires `has_index(scaled)`. Every backend and vector width must give exactly this result.
+CISTERN_HOST_DEVICE Quantized quantize(double scaled) {
+  return quantize(scaled, static_cast<std::int32_t>(std::floor(scaled)));
+}
+
+/// Requires `has_index(rule.scale(coordinate))`.
+CISTERN_HOST_DEVICE Quantized quantize(double coordinate, const IndexRule& rule) {
+  return quantize(coordinate * rule.inverse_leaf,
+                  static_cast<std::int32_t>(std::floor(rule.scale(coordinate))));
 }
 
 }  // namespace cistern::detail

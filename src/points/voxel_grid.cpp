@@ -9,9 +9,9 @@ namespace cistern {
 namespace {
 
 const detail::GridStorage& built(const detail::GridState& state, const char* operation) {
-  if (!state.storage)
+  if (!state.content.storage)
     throw InvalidState(operation, ": the grid is not built yet; call build first");
-  return *state.storage;
+  return *state.content.storage;
 }
 
 }  // namespace
@@ -35,6 +35,11 @@ HostGrid VoxelGrid::download(StreamRef stream) const {
   storage.voxels.used_on(stream);
   storage.header.used_on(stream);
   return device.is_cpu() ? download_cpu_grid(storage, stream) : download_cuda_grid(storage, stream);
+}
+
+const VoxelGridOptions& VoxelGrid::options() const {
+  built(*state(), "options");
+  return state_->content.options;
 }
 
 View<const Voxel> VoxelGrid::resident_voxels() const {

@@ -38,7 +38,8 @@ struct VoxelGridBuilder::State {
         engine(detail::computes_on_cpu(pool.device()) ? detail::make_cpu_engine(pool, options)
                                                       : detail::make_cuda_engine(pool, options)) {}
 
-  void build(std::span<const AnyView> views, const std::uint32_t* count,
+  template <class Points>
+  void build(std::span<const Points> views, const std::uint32_t* count,
              const std::shared_ptr<detail::GridState>& grid, StreamRef stream) {
     detail::BuildJob job = describe(views, stream);
     job.count = count;
@@ -55,10 +56,9 @@ struct VoxelGridBuilder::State {
     });
     engine->build(job, stream);
     // The grid may outgrow this storage after a recording, whose replay must then bring it back.
-    detail::StreamState::of(stream).when_queued([grid, storage](StreamRef) {
-      grid->storage = storage;
-      if (grid->reserved == storage) grid->reserved = nullptr;
-    });
+    grid->recorded = {storage, options};
+    detail::StreamState::of(stream).when_queued(
+        [grid, result = grid->recorded](StreamRef) { grid->fill(result); });
   }
 
   void reserve(const AnyView& view, detail::GridState& grid, StreamRef stream) {
@@ -70,7 +70,8 @@ struct VoxelGridBuilder::State {
     engine->reserve(job, stream);
   }
 
-  detail::BuildJob describe(std::span<const AnyView> views, StreamRef stream) {
+  template <class Points>
+  detail::BuildJob describe(std::span<const Points> views, StreamRef stream) {
     const Device device = pool.device();
     if (stream.device() != device) {
       throw InvalidArgument("build: the builder is on ", device, ", but the stream belongs to ",
@@ -78,11 +79,12 @@ struct VoxelGridBuilder::State {
     }
     detail::BuildJob job;
     clouds.clear();
-    for (const AnyView& view : views) {
+    for (const Points& view : views) {
       const detail::PointSource source = detail::point_source(view, "build");
       if (source.count == 0) continue;
-      if (!view.location().on_host() && !view.location().reachable_from(device)) {
-        throw InvalidArgument("build: the points are in ", view.location(), ", which ", device,
+      const Location location = view.bytes().location();
+      if (!location.on_host() && !location.reachable_from(device)) {
+        throw InvalidArgument("build: the points are in ", location, ", which ", device,
                               " cannot reach; copy them, or build where they are");
       }
       if (source.count > kMaxPoints - job.points) {
@@ -103,7 +105,7 @@ struct VoxelGridBuilder::State {
                                                    StreamRef stream) {
     const std::size_t most_kept =
         std::min(job.voxel_limit, job.points / std::max(options.min_points, 2U));
-    for (const auto* known : {&grid.storage, &grid.reserved}) {
+    for (const auto* known : {&grid.content.storage, &grid.reserved}) {
       if (*known && (*known)->pool.location() == pool.location() &&
           (*known)->voxels.size() >= most_kept) {
         return *known;
@@ -139,6 +141,10 @@ VoxelGridBuilder::State& VoxelGridBuilder::state() const {
 
 void VoxelGridBuilder::build(const AnyView& points, VoxelGrid& grid, StreamRef stream) {
   build(std::span(&points, 1), grid, stream);
+}
+
+void VoxelGridBuilder::build(const PointView& points, VoxelGrid& grid, StreamRef stream) {
+  state().build(std::span(&points, 1), nullptr, grid.state(), stream);
 }
 
 void VoxelGridBuilder::build(const AnyView& points, View<const std::uint32_t> count,

@@ -18,7 +18,7 @@ struct SegmentStatisticsArgs {
   View<Voxel> voxels;                        ///< Room for the voxels that are kept.
   View<std::uint32_t> voxel_count;           ///< One element.
   View<std::byte> scratch;                   ///< At least `segment_statistics_scratch_bytes`.
-  VoxelGridOptions options;                  ///< With the codes' leaf. `threads` has no effect.
+  VoxelGridOptions options;                  ///< With the codes' leaf. No convention or range.
 };
 
 /// The scratch that `segment_statistics` needs on `device` if `starts` has room for up to

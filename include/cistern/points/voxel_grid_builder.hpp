@@ -6,6 +6,7 @@
 
 #include "cistern/memory/any_view.hpp"
 #include "cistern/memory/pool.hpp"
+#include "cistern/points/point_view.hpp"
 #include "cistern/points/voxel_grid.hpp"
 #include "cistern/points/voxel_grid_options.hpp"
 
@@ -31,6 +32,7 @@ class VoxelGridBuilder {
   /// reserved for, as many points. On a GPU, points in plain (not pinned) host memory make it
   /// blocking.
   void build(const AnyView& points, VoxelGrid& grid, StreamRef stream);
+  void build(const PointView& points, VoxelGrid& grid, StreamRef stream);
 
   /// As above, for the first `count[0]` of `points`. The device reads `count` when the build runs,
   /// so one recording serves scans of any size. A count above the view's is an error at download.

@@ -1,4 +1,4 @@
-set(sources build.cpp engine.cpp kernels.cpp shared_table.cpp sort_voxels.cpp)
+set(sources build.cpp engine.cpp kernels.cpp shared_table.cpp sort_voxels.cpp sum_table.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND sources x86/wide_kernels.cpp)
 else()

@@ -1,4 +1,4 @@
-#include <omp.h>
+
 
 #include <algorithm>
 
@@ -11,18 +11,13 @@ namespace cistern::detail {
 namespace cpu {
 namespace {
 
-std::size_t thread_count(const VoxelGridOptions& options) {
-  const int threads = options.threads != 0 ? options.threads : omp_get_max_threads();
-  return std::min(static_cast<std::size_t>(threads), kMaxWorkers);
-}
-
 class CpuEngine final : public BuildEngine {
  public:
   CpuEngine(const Pool& pool, const VoxelGridOptions& options)
       : pool_(pool.share()),
         kernels_(choose_kernels()),
         rules_(options),
-        threads_(thread_count(options)) {}
+        threads_(thread_count(options.threads)) {}
 
   void build(const BuildJob& job, StreamRef stream) override {
     stream.submit(prepare(job, stream));

@@ -29,7 +29,15 @@ class LocalTable {
   /// `Registers` holds one `PartialSums` while a run of points in the same voxel is added to it.
   template <class Registers>
   void add(const PointBlock& block) {
-    const std::size_t size = block.size;
+    const std::size_t size = block.size - block.strays;
+    // The sums of two strays might not fit, so each gets an entry that no slot names.
+    for (std::size_t i = size; i < block.size; ++i) {
+      keys_[size_] = VoxelKey::load(&block.indices[3 * i]);
+      PartialSums& own = sums_[size_++] = {};
+      Registers one(own);
+      one.add(&block.offsets[3 * i]);
+      one.store(own);
+    }
     if (size == 0) return;
     std::array<std::uint32_t, kBlockPoints> slots;
     for (std::size_t i = 0; i < size; ++i) slots[i] = slot_of(&block.indices[3 * i]);

@@ -22,6 +22,10 @@ struct PointBlock {
   alignas(64) std::array<std::int32_t, kBlockCoordinates> indices;
   alignas(64) std::array<std::int32_t, kBlockCoordinates> offsets;
   std::size_t size;
+  std::size_t out_of_range;  ///< Points that the range left out.
+
+  /// The last of `size` points, which lie outside their voxels.
+  std::size_t strays;
 };
 
 /// The bounds of coordinates, lane by lane: lane `i` belongs to axis `i % 3`.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "points/cpu/point_block.hpp"
 #include "points/finalize.hpp"
@@ -18,6 +19,10 @@ class StagedPoints {
  public:
   explicit StagedPoints(const PointSource& points) : size_(points.count) {
     constexpr std::array<std::size_t, 3> kPacked = {0, sizeof(Real), 2 * sizeof(Real)};
+    if (points.quirks.any) [[unlikely]] {
+      for (std::size_t i = 0; i < size_; ++i) set(i, points.any_point<Real>(i));
+      return;
+    }
     if (points.stride_bytes == 3 * sizeof(Real) && points.offset_bytes == kPacked) {
       std::memcpy(values_.data(), points.data, size_ * points.stride_bytes);
       return;
@@ -29,6 +34,18 @@ class StagedPoints {
     }
   }
 
+  /// Says how many.
+  std::size_t drop_points_out_of(const Range& range) {
+    if (!range.limited()) return 0;
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < size_; ++i) {
+      const std::array<Real, 3> point = {values_[3 * i], values_[3 * i + 1], values_[3 * i + 2]};
+      set(kept, point);
+      kept += range.excludes(point) ? 0 : 1;
+    }
+    return std::exchange(size_, kept) - kept;
+  }
+
   void drop_points_without_index(const GridRules& rules) {
     if (all_within(static_cast<Real>(0x1p30 * rules.leaf))) return;
     std::size_t kept = 0;
@@ -37,7 +54,7 @@ class StagedPoints {
       for (std::size_t axis = 0; axis < 3; ++axis) {
         const Real value = values_[3 * i + axis];
         values_[3 * kept + axis] = value;
-        usable &= has_index(value * rules.inverse_leaf);
+        usable &= has_index(rules.scale(value));
       }
       kept += usable ? 1 : 0;
     }
@@ -68,9 +85,32 @@ class StagedPoints {
       block.offsets[i] = quantized.offset;
     }
     block.size = size_;
+    block.strays = 0;
+  }
+
+  void quantize_in_float_into(PointBlock& block, const IndexRule& rule) const {
+    block.size = size_;
+    block.strays = 0;
+    for (std::size_t i = 0; i < size_; ++i) {
+      std::array<Quantized, 3> point;
+      bool stray = false;
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        point[axis] = quantize(values_[3 * i + axis], rule);
+        stray |= std::abs(point[axis].offset) > std::int64_t{kHalfLeafQuanta};
+      }
+      const std::size_t place = stray ? size_ - ++block.strays : i - block.strays;
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        block.indices[3 * place + axis] = point[axis].index;
+        block.offsets[3 * place + axis] = point[axis].offset;
+      }
+    }
   }
 
  private:
+  void set(std::size_t i, const std::array<Real, 3>& point) {
+    for (std::size_t axis = 0; axis < 3; ++axis) values_[3 * i + axis] = point[axis];
+  }
+
   bool all_within(Real reach) const {
     const std::size_t count = 3 * size_;
     int outside = 0;
@@ -87,8 +127,10 @@ template <class Real>
 void quantize_block_of(const PointSource& points, const GridRules& rules, PointBlock& block,
                        LaneBounds<double>& bounds) {
   StagedPoints<Real> staged(points);
+  block.out_of_range = staged.drop_points_out_of(rules.range);
   staged.drop_points_without_index(rules);
   staged.widen(bounds);
+  if (rules.in_float) return staged.quantize_in_float_into(block, rules);
   staged.quantize_into(block, rules.inverse_leaf);
 }
 

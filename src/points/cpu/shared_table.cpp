@@ -28,9 +28,10 @@ std::size_t SharedTable::slot_room(std::size_t cells) {
 }
 
 SharedTable::SharedTable(const Memory& memory, std::size_t points, std::size_t workers,
-                         std::uint32_t dense_count)
+                         std::uint32_t dense_count, const GridRules& rules)
     : memory_(memory),
       dense_count_(dense_count),
+      points_before_wrap_(rules.points_before_wrap()),
       workers_(workers),
       partition_count_(workers == 1 ? 1 : std::bit_ceil(4 * workers)) {
   const std::size_t slots = first_slots(std::min(points, memory.cells.size()));
@@ -107,7 +108,7 @@ inline Cell* SharedTable::add(VoxelKey key, std::uint32_t hash, const PartialSum
     return VoxelKey::load(memory_.cells[cell].index.data()) == key;
   });
   if (!slot.empty()) {
-    memory_.cells[slot.cell].add(part);
+    if (!memory_.cells[slot.cell].add(part, points_before_wrap_)) saturated_ = true;
     return &memory_.cells[slot.cell];
   }
   if (reserve.next == reserve.end && !refill(reserve)) return nullptr;

@@ -10,6 +10,7 @@
 #include "points/cpu/slot_table.hpp"
 #include "points/cpu/sums.hpp"
 #include "points/cpu/team.hpp"
+#include "points/grid_rules.hpp"
 
 namespace cistern::detail::cpu {
 
@@ -29,13 +30,19 @@ class SharedTable {
   static std::size_t slot_room(std::size_t cells);
 
   SharedTable(const Memory& memory, std::size_t points, std::size_t workers,
-              std::uint32_t dense_count);
+              std::uint32_t dense_count, const GridRules& rules);
 
   /// Thread-safe for different workers.
   void merge(const LocalTable& local, std::size_t worker);
 
   /// Whether a merge ran out of cells and lost points.
   bool overflowed() const { return overflowed_.load(); }
+
+  /// Whether a cell could not hold the sums of its strays.
+  bool saturated() const { return saturated_.load(); }
+
+  /// The occupied voxels, and a few hundred more for each worker.
+  std::size_t cells_taken() const { return cells_taken_.load(); }
 
   // Once all merges have ended:
   std::size_t occupied() const;
@@ -79,6 +86,7 @@ class SharedTable {
 
   const Memory memory_;
   const std::uint32_t dense_count_;
+  const std::uint64_t points_before_wrap_;
   const std::size_t workers_;
   const std::size_t partition_count_;
   const KeyHash hash_;
@@ -88,6 +96,7 @@ class SharedTable {
   std::atomic<std::size_t> slots_taken_ = 0;
   std::atomic<std::size_t> dense_size_ = 0;
   std::atomic<bool> overflowed_ = false;
+  std::atomic<bool> saturated_ = false;
 };
 
 }  // namespace cistern::detail::cpu

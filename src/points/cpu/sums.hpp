@@ -50,18 +50,35 @@ struct alignas(32) Cell {
     __builtin_prefetch(&second_wraps);
   }
 
-  void add(const PartialSums& part) {
+  /// False if the sums do not fit, which leaves the cell unusable.
+  CISTERN_HOST_DEVICE bool assign(const VoxelSums& whole) {
+    bool fits = whole.count >> 32 == 0;
+    count = static_cast<std::uint32_t>(whole.count);
+    first = whole.first;
+    for (std::size_t i = 0; i < 6; ++i) {
+      second_low[i] = whole.second[i].low;
+      second_wraps[i] = static_cast<std::int8_t>(whole.second[i].wraps);
+      fits &= second_wraps[i] == whole.second[i].wraps;
+    }
+    return fits;
+  }
+
+  /// Likewise. Only strays can make it fail.
+  bool add(const PartialSums& part, std::uint64_t points_before_wrap) {
+    bool fits = true;
     count += static_cast<std::uint32_t>(part.count);
-    if (count >= kPointsBeforeWrap) [[unlikely]] {
+    if (count >= points_before_wrap) [[unlikely]] {
       for (std::size_t i = 0; i < 6; ++i) {
-        const int wrap = WideSum::wrap_of(second_low[i], part.second[i]);
-        second_wraps[i] = static_cast<std::int8_t>(second_wraps[i] + wrap);
+        const int wraps = second_wraps[i] + WideSum::wrap_of(second_low[i], part.second[i]);
+        second_wraps[i] = static_cast<std::int8_t>(wraps);
+        fits &= second_wraps[i] == wraps;
       }
     }
     for (std::size_t i = 0; i < 3; ++i) first[i] += part.first[i];
     for (std::size_t i = 0; i < 6; ++i) {
       second_low[i] = WideSum::wrapping_add(second_low[i], part.second[i]);
     }
+    return fits;
   }
 };
 

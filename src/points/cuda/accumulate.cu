@@ -105,9 +105,10 @@ __device__ void report(const Tile& tile, const VoxelTable& table) {
   }
 }
 
-template <class Real, bool MayWrap>
+/// A `General` kernel also serves quirks, ranges and the float32 index.
+template <class Real, bool MayWrap, bool General>
 __global__ void __launch_bounds__(kTile)
-    accumulate_tiles(Batch batch, double inverse_leaf, VoxelTable table) {
+    accumulate_tiles(Batch batch, GridRules rules, VoxelTable table) {
   __shared__ Tile tile;
   __shared__ std::array<Ordered<Real>, 6> bounds;
   const std::size_t first = std::size_t{blockIdx.x} * kTile;
@@ -115,12 +116,20 @@ __global__ void __launch_bounds__(kTile)
   if (batch.first + first >= cloud_end) return;
 
   const std::size_t i = first + threadIdx.x;
-  const bool present = i < batch.source.count && batch.first + i < cloud_end;
+  bool present = i < batch.source.count && batch.first + i < cloud_end;
   std::array<Real, 3> point = {};
-  if (present) point = batch.source.point<Real>(i);
+  if (present) point = General ? batch.source.any_point<Real>(i) : batch.source.point<Real>(i);
+  if constexpr (General) {
+    const bool excluded = present && rules.range.excludes(point);
+    const int count = __syncthreads_count(excluded);
+    if (threadIdx.x == 0 && count != 0) atomicAdd(&table.tally->out_of_range, count);
+    present &= !excluded;
+  }
   clear(tile);
   if (threadIdx.x < 6) bounds[threadIdx.x] = 0;
-  const auto [used, index, offset] = present ? locate(point, inverse_leaf) : Located{};
+  const auto [used, index, offset] = !present  ? Located{}
+                                     : General ? locate(point, rules)
+                                               : locate(point, rules.inverse_leaf);
   tile.indices[threadIdx.x] = index;
   __syncthreads();
 
@@ -142,17 +151,20 @@ __global__ void __launch_bounds__(kTile)
 }
 
 template <class Real>
-auto kernel_for(const VoxelTable& table) {
-  return table.may_wrap ? accumulate_tiles<Real, true> : accumulate_tiles<Real, false>;
+auto kernel_for(const VoxelTable& table, bool general) {
+  if (general) return accumulate_tiles<Real, true, true>;
+  return table.may_wrap ? accumulate_tiles<Real, true, false>
+                        : accumulate_tiles<Real, false, false>;
 }
 
 }  // namespace
 
-void accumulate(const Batch& batch, double inverse_leaf, const VoxelTable& table,
+void accumulate(const Batch& batch, const GridRules& rules, const VoxelTable& table,
                 StreamRef stream) {
   const bool narrow = batch.source.dtype == DType::Float32;
-  launch(narrow ? kernel_for<float>(table) : kernel_for<double>(table),
-         blocks_for(batch.source.count, kTile), kTile, stream, batch, inverse_leaf, table);
+  const bool general = batch.source.quirks.any || rules.in_float || rules.range.limited();
+  launch(narrow ? kernel_for<float>(table, general) : kernel_for<double>(table, general),
+         blocks_for(batch.source.count, kTile), kTile, stream, batch, rules, table);
 }
 
 }  // namespace cistern::detail::cuda

@@ -4,6 +4,7 @@
 
 #include "cistern/core/stream.hpp"
 #include "points/cuda/voxel_table.hpp"
+#include "points/grid_rules.hpp"
 #include "points/point_source.hpp"
 
 namespace cistern::detail::cuda {
@@ -16,6 +17,7 @@ struct Batch {
 };
 
 /// Recordable. Adds the points to the sums of their voxels.
-void accumulate(const Batch& batch, double inverse_leaf, const VoxelTable& table, StreamRef stream);
+void accumulate(const Batch& batch, const GridRules& rules, const VoxelTable& table,
+                StreamRef stream);
 
 }  // namespace cistern::detail::cuda

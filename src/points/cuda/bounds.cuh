@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "cistern/points/voxel_grid.hpp"
 #include "core/cuda/warp.cuh"
 #include "points/cuda/voxel_table.hpp"
 
@@ -52,6 +53,18 @@ __device__ void widen(std::array<Ordered<Real>, 6>& bounds, const std::array<Rea
 template <class Real>
 __device__ void widen(Word& bound, Ordered<Real> block_bound) {
   if (block_bound != 0) atomicMax(&bound, to_ordered<double>(from_ordered<Real>(block_bound)));
+}
+
+__device__ inline GridSummary summary_of(const Tally& tally, std::uint64_t points) {
+  GridSummary summary = {points, points - tally.used - tally.out_of_range, tally.occupied,
+                         tally.sparse, tally.kept};
+  summary.out_of_range = tally.out_of_range;
+  for (unsigned axis = 0; axis < 3 && tally.used != 0; ++axis) {
+    // Written so that a zero comes out positive.
+    summary.min[axis] = 0.0 - from_ordered<double>(tally.bounds[axis]);
+    summary.max[axis] = 0.0 + from_ordered<double>(tally.bounds[3 + axis]);
+  }
+  return summary;
 }
 
 }  // namespace cistern::detail::cuda

@@ -25,7 +25,8 @@ struct Output {
 };
 
 /// Run by one thread, after every other has finished with the table.
-__device__ void write_header(const VoxelTable& table, double leaf, const Output& output) {
+__device__ void write_header(const VoxelTable& table, const GridRules& rules,
+                             const Output& output) {
   const Tally tally = *table.tally;
   *table.tally = {};
   const std::uint64_t points = output.count != nullptr ? *output.count : output.points;
@@ -37,13 +38,10 @@ __device__ void write_header(const VoxelTable& table, double leaf, const Output&
     return fail(*output.header, {output.faults.too_many_voxels, 0, table.limit},
                 output.stream_fault);
   }
-  GridSummary summary = {points, points - tally.used, tally.occupied, tally.sparse, tally.kept};
-  for (unsigned axis = 0; axis < 3 && tally.used != 0; ++axis) {
-    // Written so that a zero comes out positive.
-    summary.min[axis] = 0.0 - from_ordered<double>(tally.bounds[axis]);
-    summary.max[axis] = 0.0 + from_ordered<double>(tally.bounds[3 + axis]);
-  }
-  *output.header = {.voxels = tally.kept, .leaf = leaf, .summary = summary};
+  *output.header = {.voxels = tally.kept,
+                    .convention = static_cast<std::uint32_t>(rules.convention),
+                    .leaf = rules.leaf,
+                    .summary = summary_of(tally, points)};
 }
 
 /// Whether this is the last block to get here. If so, it sees what all the others wrote.
@@ -117,7 +115,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
     Voxel voxel;
     bool keep = false;
     if (slot != kNoSlot) {
-      const VoxelSums sums = take_sums(record, table.slots[slot]);
+      const VoxelSums sums = take_sums(record, table.slots[slot], rules.points_before_wrap());
       if (sums.count < rules.min_points) {
         ++sparse;
       } else if (occupied <= table.limit) {
@@ -127,7 +125,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
     append(voxel, keep, exchange, output.voxels, tally.kept, warp);
   }
   if (sparse != 0) atomicAdd(&tally.sparse, sparse);
-  if (finishes_last(tally)) write_header(table, rules.leaf, output);
+  if (finishes_last(tally)) write_header(table, rules, output);
 }
 
 }  // namespace

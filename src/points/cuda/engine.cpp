@@ -36,7 +36,7 @@ class CudaEngine final : public BuildEngine {
 
     const auto add = [&](Batch batch) {
       batch.count = job.count;
-      accumulate(batch, rules_.inverse_leaf, table, stream);
+      accumulate(batch, rules_, table, stream);
     };
     for (const Cloud& cloud : job.clouds) {
       if (needs_copy(cloud, job)) {

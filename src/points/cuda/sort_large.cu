@@ -1,5 +1,6 @@
 // A radix sort of keys that hold only as many bits as the grid's bounds need.
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -23,28 +24,30 @@ struct KeyLayout {
   int total_bits() const { return bits[0] + bits[1] + bits[2]; }
 };
 
-KeyLayout layout_for(const GridHeader& header) {
+KeyLayout layout_for(const GridSummary& bounds, const IndexRule& rule) {
   const auto index_of = [&](double coordinate) {
-    return static_cast<std::uint32_t>(quantize(coordinate * (1.0 / header.leaf)).index);
+    return static_cast<std::uint32_t>(quantize(coordinate, rule).index);
   };
   KeyLayout layout{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    layout.lowest[axis] = index_of(header.summary.min[axis]);
-    layout.bits[axis] = std::bit_width(index_of(header.summary.max[axis]) - layout.lowest[axis]);
+    layout.lowest[axis] = index_of(bounds.min[axis]);
+    layout.bits[axis] = std::bit_width(index_of(bounds.max[axis]) - layout.lowest[axis]);
   }
   return layout;
 }
 
-/// Lists the voxels in `order`, or as they lie if that is null.
-__global__ void make_pairs(const Voxel* voxels, const std::uint32_t* order, std::size_t count,
-                           KeyLayout layout, std::uint64_t* keys, std::uint32_t* positions) {
+/// Lists the indices in `order`, or as they lie if that is null.
+__global__ void make_pairs(IndexList indices, const std::uint32_t* order, KeyLayout layout,
+                           std::uint64_t* keys, std::uint32_t* positions) {
   const std::size_t i = std::size_t{blockIdx.x} * kThreads + threadIdx.x;
-  if (i >= count) return;
+  if (i >= indices.count) return;
   const std::uint32_t position = order != nullptr ? order[i] : static_cast<std::uint32_t>(i);
+  const auto* index =
+      reinterpret_cast<const std::int32_t*>(indices.first + position * indices.stride_bytes);
   std::uint64_t key = 0;
   for (unsigned axis = 0; axis < 3; ++axis) {
     if (layout.bits[axis] == 0) continue;
-    key = key << layout.bits[axis] | (voxels[position].index[axis] - layout.lowest[axis]);
+    key = key << layout.bits[axis] | (index[axis] - layout.lowest[axis]);
   }
   keys[i] = key;
   positions[i] = position;
@@ -58,10 +61,9 @@ __global__ void gather_all(const Voxel* voxels, const std::uint32_t* order, Voxe
 
 }  // namespace
 
-void sort_large(const GridStorage& grid, const GridHeader& header, View<Voxel> sorted,
-                StreamRef stream) {
-  const std::size_t count = header.voxels;
-  Pool pool = grid.pool.share();
+Buffer<std::uint32_t> sorted_order(const IndexList& indices, const GridSummary& bounds,
+                                   const IndexRule& rule, Pool& pool, StreamRef stream) {
+  const std::size_t count = indices.count;
   auto keys = pool.allocate<std::uint64_t>(count, stream);
   auto sorted_keys = pool.allocate<std::uint64_t>(count, stream);
   auto positions = pool.allocate<std::uint32_t>(count, stream);
@@ -69,11 +71,12 @@ void sort_large(const GridStorage& grid, const GridHeader& header, View<Voxel> s
   auto scratch = pool.allocate<std::byte>(sort_pairs_scratch_bytes(pool.device(), count), stream);
 
   const auto sort_by = [&](const KeyLayout& layout, const std::uint32_t* earlier_order) {
-    launch(make_pairs, blocks_for(count, kThreads), kThreads, stream, grid.voxels.data(),
-           earlier_order, count, layout, keys.data(), positions.data());
-    sort_pairs({keys, positions, sorted_keys, order, scratch, layout.total_bits()}, stream);
+    launch(make_pairs, blocks_for(count, kThreads), kThreads, stream, indices, earlier_order,
+           layout, keys.data(), positions.data());
+    sort_pairs({keys, positions, sorted_keys, order, scratch, std::max(layout.total_bits(), 1)},
+               stream);
   };
-  const KeyLayout layout = layout_for(header);
+  const KeyLayout layout = layout_for(bounds, rule);
   if (layout.total_bits() <= 64) {
     sort_by(layout, nullptr);
   } else {
@@ -81,6 +84,16 @@ void sort_large(const GridStorage& grid, const GridHeader& header, View<Voxel> s
     sort_by({layout.lowest, {0, 0, layout.bits[2]}}, nullptr);
     sort_by({layout.lowest, {layout.bits[0], layout.bits[1], 0}}, order.data());
   }
+  return order;
+}
+
+void sort_large(const GridStorage& grid, const GridHeader& header, View<Voxel> sorted,
+                StreamRef stream) {
+  const std::size_t count = header.voxels;
+  Pool pool = grid.pool.share();
+  const Buffer<std::uint32_t> order =
+      sorted_order({grid.voxels.view().bytes().data(), sizeof(Voxel), count}, header.summary,
+                   {header.leaf, static_cast<Convention>(header.convention)}, pool, stream);
   launch(gather_all, blocks_for(count, kThreads), kThreads, stream, grid.voxels.data(),
          order.data(), sorted.data(), count);
   count_download(count * sizeof(Voxel), stream);

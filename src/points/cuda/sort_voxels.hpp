@@ -19,6 +19,17 @@ struct SortReport {
 /// and with no need for the host to know their number. `report` starts out as `SortReport{}`.
 void sort_small(const GridStorage& grid, View<Voxel> sorted, SortReport* report, StreamRef stream);
 
+/// Indices that lie `stride_bytes` apart in a GPU's memory.
+struct IndexList {
+  const std::byte* first;
+  std::size_t stride_bytes;
+  std::size_t count;
+};
+
+/// Queued. The places of the indices in sorted order. They are those of points within `bounds`.
+Buffer<std::uint32_t> sorted_order(const IndexList& indices, const GridSummary& bounds,
+                                   const IndexRule& rule, Pool& pool, StreamRef stream);
+
 /// Queued. Writes the `header.voxels` sorted voxels to pinned memory.
 void sort_large(const GridStorage& grid, const GridHeader& header, View<Voxel> sorted,
                 StreamRef stream);

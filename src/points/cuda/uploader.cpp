@@ -51,9 +51,9 @@ void Uploader::upload(const Cloud& cloud, std::byte* staging, StreamRef stream,
     event_.record(copies_);
     event_.hold_back(native(stream));
 
-    Batch batch = {source, first};
+    Batch batch = {source.slice(first, count), first};
     batch.source.data = staging + first * source.stride_bytes;
-    batch.source.count = count;
+
     consume(batch);
     first += count;
   }

@@ -74,11 +74,12 @@ __device__ void add_moment(Slot& slot, unsigned moment, std::int64_t term) {
 }
 
 /// The sums of `slot`, whose record has been taken out. Clears the rest of the slot.
-__device__ inline VoxelSums take_sums(const Record& record, Slot& slot) {
+__device__ inline VoxelSums take_sums(const Record& record, Slot& slot,
+                                      std::uint64_t points_before_wrap) {
   VoxelSums sums = {record.moments[0]};
   for (unsigned i = 0; i < 3; ++i) sums.first[i] = record.moments[1 + i];
   for (unsigned i = 0; i < 6; ++i) sums.second[i].low = record.moments[kFirstProduct + i];
-  if (sums.count >= kPointsBeforeWrap) {
+  if (sums.count >= points_before_wrap) {
     for (unsigned i = 0; i < 6; ++i) sums.second[i].wraps = slot.wraps[i];
     slot.wraps = {};
   }

@@ -27,7 +27,8 @@ struct alignas(128) Slot {
 /// What the blocks of a build add up together.
 struct Tally {
   std::array<Word, 6> bounds;  ///< See bounds.cuh.
-  std::uint32_t used;          ///< Points that were not skipped.
+  std::uint32_t used;          ///< Points in voxels.
+  std::uint32_t out_of_range;
   std::uint32_t occupied;
   std::uint32_t sparse;
   std::uint32_t kept;

@@ -32,7 +32,7 @@ class Pieces {
  public:
   void read(PointFile& file, const std::filesystem::path& path) {
     constexpr std::uint64_t kPiecePoints = std::uint64_t{1} << 17;
-    const std::uint64_t room = std::min(file.size().value_or(kPiecePoints), kPiecePoints) + 1;
+    const std::uint64_t room = file.size().value_or(kPiecePoints) + 1;
     if (file.dtype() == DType::Float64) dtype_ = DType::Float64;
     for (std::size_t count = room; count == room; size_ += count) {
       Buffer<std::byte> piece = allocate_points(room, file.dtype(), Location::host(), path);

@@ -83,6 +83,9 @@ Signature read_signature(std::string_view start) {
 std::optional<std::string_view> foreign_format(std::string_view start) {
   using Known = std::pair<std::string_view, std::string_view>;
   constexpr auto kKnown = std::to_array<Known>({
+      {"\x89"
+       "CGRID",
+       "a .cgrid map, which holds no points; only a map is built from it, and not through a pipe"},
       {"ASTM-E57", "an E57 file; convert it to PCD or PLY"},
       {"CCB2", "a CloudCompare project; export its cloud as PCD or PLY"},
       {"\x93NUMPY", "a NumPy array; save its points as PCD or PLY"},

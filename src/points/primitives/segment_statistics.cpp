@@ -23,6 +23,12 @@ void segment_statistics(const SegmentStatisticsArgs& args, StreamRef stream) {
   validate(args.options);
   const Device device = stream.device();
   const detail::PointSource source = detail::point_source(args.points, "segment_statistics");
+  const detail::GridRules rules(args.options);
+  if (rules.in_float || rules.range.limited()) {
+    throw InvalidArgument(
+        "segment_statistics: Morton codes know no other convention and no range; ",
+        "use a VoxelGridBuilder for those");
+  }
   const std::size_t room = kStatisticsCheck.segment_room(args.starts);
   const detail::Argument segment_count("segment_count", args.segment_count);
   const detail::Argument voxel_count("voxel_count", args.voxel_count);
@@ -44,7 +50,7 @@ void segment_statistics(const SegmentStatisticsArgs& args, StreamRef stream) {
       .starts = args.starts.data(),
       .segment_count = args.segment_count.data(),
       .segment_limit = max_voxels == 0 ? room : std::min(room, max_voxels),
-      .rules = detail::GridRules(args.options),
+      .rules = rules,
       .voxels = args.voxels.data(),
       .voxel_room = args.voxels.size(),
       .voxel_count = args.voxel_count.data(),
