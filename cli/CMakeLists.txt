@@ -34,6 +34,10 @@ target_link_libraries(cistern_cli_parts PUBLIC cistern::cistern fmt::fmt nlohman
 
 add_executable(
   cistern_cli
+  align/arguments.cpp
+  align/report.cpp
+  align/run.cpp
+  align/scan_files.cpp
   bandwidth/arguments.cpp
   channel/arguments.cpp
   channel/json.cpp
@@ -58,10 +62,14 @@ add_executable(
   doctor/worker.cpp
   inputs.cpp
   linux/child.cpp
+  linux/terminal.cpp
+  listener.cpp
   main.cpp
   okl/arguments.cpp
   okl/translate.cpp
   pacer.cpp
+  point_options.cpp
+  progress_bar.cpp
   voxelize/arguments.cpp
   voxelize/files.cpp
   voxelize/frames.cpp
@@ -75,7 +83,8 @@ else()
 endif()
 cistern_join_folders(cistern_cli)
 # So that CLI11, which is slow to compile, is not compiled once more.
-set_source_files_properties(bandwidth/arguments.cpp PROPERTIES UNITY_GROUP cli)
+set_source_files_properties(align/arguments.cpp bandwidth/arguments.cpp voxelize/arguments.cpp
+                            PROPERTIES UNITY_GROUP cli)
 cistern_precompile_headers(cistern_cli <fmt/core.h> <nlohmann/json.hpp>)
 set_target_properties(cistern_cli PROPERTIES OUTPUT_NAME cistern)
 target_link_libraries(cistern_cli PRIVATE cistern_cli_parts cistern_lidar_simulator CLI11::CLI11

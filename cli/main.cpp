@@ -2,6 +2,7 @@
 #include <new>
 #include <sstream>
 
+#include "align/arguments.hpp"
 #include "bandwidth/arguments.hpp"
 #include "channel/arguments.hpp"
 #include "command_line.hpp"
@@ -30,6 +31,7 @@ int main(int argc, char** argv) {
     CLI::App app("Cistern: pipelines that do not copy.", "cistern");
     app.set_version_flag("--version", "cistern " CISTERN_VERSION);
     voxelize::add_command(app);
+    align::add_command(app);
     channel::add_commands(app);
     okl::add_command(app);
     bandwidth::add_command(app);

@@ -6,9 +6,21 @@
 
 #include "cistern/points/io/require_writable.hpp"
 #include "cistern/points/io/write_csv.hpp"
+#include "cistern/points/io/write_grid.hpp"
 #include "console.hpp"
 
 namespace cistern::cli::voxelize {
+namespace {
+
+template <class Write>
+void print_csv(const Write& write) try {
+  write();
+} catch (const IoError&) {
+  flush_standard_output();  // Throws too, with the stream's name and the cause.
+  throw;
+}
+
+}  // namespace
 
 std::string numbered(std::string output, std::uint64_t frame) {
   for (std::size_t at = 0; (at = output.find(kFrameMark)) != std::string::npos;) {
@@ -22,14 +34,15 @@ void require_outputs(const Request& request, const std::optional<std::string>& o
   if (output && output != kStandardStream) require_writable(*output);
 }
 
-void write_grid(const HostGrid& grid, const std::string& output) {
-  if (output != kStandardStream) return write_csv(grid.voxels(), output);
-  try {
-    write_csv(grid.voxels(), std::cout);
-  } catch (const IoError&) {
-    flush_standard_output();  // Throws too, with the stream's name and the cause.
-    throw;
-  }
+void write_output(const HostGrid& grid, const VoxelGridOptions& options,
+                  const std::string& output) {
+  if (output != kStandardStream) return write_grid(grid.voxels(), options.leaf, output);
+  print_csv([&] { write_csv(grid.voxels(), std::cout); });
+}
+
+void write_output(const ClusterMap& map, const std::string& output) {
+  if (output != kStandardStream) return map.write(output);
+  print_csv([&] { map.write_csv(std::cout); });
 }
 
 }  // namespace cistern::cli::voxelize

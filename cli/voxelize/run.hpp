@@ -7,6 +7,7 @@
 
 #include "cistern/points/voxel_grid_options.hpp"
 #include "inputs.hpp"
+#include "listener.hpp"
 
 namespace cistern::cli::voxelize {
 
@@ -17,11 +18,8 @@ struct Request {
   std::string device = "auto";
   unsigned repeat = 0;  ///< Warm builds after the first.
   bool json = false;
-
-  // For a channel. Zero is no limit.
-  std::uint64_t frames = 0;
-  double timeout_s = 0;
-  bool drop_oldest = false;
+  bool progress = false;
+  ListenOptions listen;
 };
 
 /// Reads the inputs, builds their grid, writes it and reports.

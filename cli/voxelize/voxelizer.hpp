@@ -12,6 +12,8 @@ namespace cistern::cli::voxelize {
 struct Cost {
   Counters counters;
   double build_ms = 0;
+  bool streamed = false;  ///< The points came in chunks, so the time includes reading them.
+  int ranks = 1;
 };
 
 struct Outcome {

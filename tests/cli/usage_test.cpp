@@ -53,7 +53,9 @@ TEST_F(Usage, BadArgumentsAreRefusedBeforeAnyFileIsOpened) {
       {"-o ''", "-o is empty"},
       {"-o - --json", "both need standard output"},
       {"-o --json", "needs a file name"},
-      {"-o other.PCD", "named like a scan"}};
+      {"--convention ros", "cistern, pcl or autoware"},
+      {"--min-range 5 --max-range 2", "must exceed"},
+      {"-o other.LAS", "named like a scan"}};
   for (const auto& [arguments, cause] : faults) {
     EXPECT_TRUE(fails(cistern("voxelize absent.pcd " + arguments), 2, cause)) << arguments;
   }
