@@ -1,6 +1,7 @@
 find_package(fmt REQUIRED)
 
-add_library(cistern_bench_support STATIC support/timing.cpp support/workloads.cpp)
+add_library(cistern_bench_support STATIC support/peak_memory.cpp support/timing.cpp
+                                         support/workloads.cpp)
 target_include_directories(cistern_bench_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cistern_bench_support PUBLIC cistern::cistern fmt::fmt)
 
@@ -9,6 +10,7 @@ add_subdirectory(cpu)
 add_subdirectory(graph)
 add_subdirectory(memory)
 add_subdirectory(partition)
+add_subdirectory(points)
 if(CISTERN_HAS_CUDA)
   add_subdirectory(bandwidth)
   add_subdirectory(gpu)

@@ -1,29 +1,13 @@
 #include <fmt/core.h>
 
-#include <fstream>
-#include <string>
-
 #include "cpu/job.hpp"
 #include "cpu/tables.hpp"
+#include "support/peak_memory.hpp"
 
 namespace cistern::bench {
 namespace {
 
 constexpr double kMebibyte = 1 << 20;
-
-/// Lowers the kernel's high-water mark to what the process holds now, input and libraries included.
-void reset_peak() {
-  std::ofstream file("/proc/self/clear_refs");
-  if (!(file << 5 << std::flush)) throw IoError("/proc/self/clear_refs cannot be written");
-}
-
-double peak_mib() {
-  std::ifstream file("/proc/self/status");
-  for (std::string word; file >> word;) {
-    if (double kib = 0; word == "VmHWM:" && file >> kib) return kib / 1024;
-  }
-  throw IoError("/proc/self/status gives no VmHWM");
-}
 
 /// The least room under the bound: few voxels, yet enough to fill the table of every thread.
 Points crowded() {

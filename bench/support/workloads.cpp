@@ -9,14 +9,18 @@
 
 namespace cistern::bench {
 
-Points read_scan(const std::string& name) {
+std::filesystem::path scan_path(const std::string& name) {
   const char* chosen = std::getenv("CISTERN_DATA");
   const std::filesystem::path folder = chosen != nullptr ? chosen : "../shared/data";
-  const std::filesystem::path path = folder / "scans" / name;
+  std::filesystem::path path = folder / "scans" / name;
   if (!std::filesystem::exists(path)) {
     throw IoError(path.string(), " is missing; set CISTERN_DATA to the folder that holds scans/");
   }
-  const PointCloud cloud = read_points(path);
+  return path;
+}
+
+Points read_scan(const std::string& name) {
+  const PointCloud cloud = read_points(scan_path(name));
   if (cloud.dtype() != DType::Float32) throw FormatError(name, " must hold float32 coordinates");
   const auto points = cloud.view().bytes().reinterpret<const Points::value_type>().span();
   return {points.begin(), points.end()};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -8,7 +9,9 @@ namespace cistern::bench {
 
 using Points = std::vector<std::array<float, 3>>;
 
-/// Reads `scans/<name>` in the folder that `CISTERN_DATA` names, or in `../shared/data`.
+/// `scans/<name>` in the folder that `CISTERN_DATA` names, or in `../shared/data`.
+std::filesystem::path scan_path(const std::string& name);
+
 Points read_scan(const std::string& name);
 
 /// `scan` 48 times, 500 m apart along x: ten million points, for vls128.pcd.

@@ -1,0 +1,20 @@
+add_executable(cistern_bench_map map.cpp)
+target_link_libraries(cistern_bench_map PRIVATE cistern_bench_support)
+
+add_executable(cistern_bench_align align.cpp)
+target_link_libraries(cistern_bench_align PRIVATE cistern_bench_support)
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(PCL_NDT QUIET IMPORTED_TARGET pcl_registration)
+endif()
+if(PCL_NDT_FOUND)
+  target_sources(cistern_bench_align PRIVATE pcl_ndt.cpp)
+  target_link_libraries(cistern_bench_align PRIVATE PkgConfig::PCL_NDT)
+else()
+  message(STATUS "Cistern: no PCL (libpcl-dev), so cistern_bench_align has no baseline")
+  target_sources(cistern_bench_align PRIVATE no_pcl_ndt.cpp)
+endif()
+
+# For a machine that has a GPU and no PCL.
+add_executable(cistern_bench_align_alone align.cpp no_pcl_ndt.cpp)
+target_link_libraries(cistern_bench_align_alone PRIVATE cistern_bench_support)
