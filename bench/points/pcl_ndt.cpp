@@ -24,9 +24,8 @@ std::function<Pose()> pcl_ndt(const Points& map, const Points& scan, double leaf
   const auto ndt =
       std::make_shared<pcl::NormalDistributionsTransform<pcl::PointXYZ, pcl::PointXYZ>>();
   ndt->setResolution(static_cast<float>(leaf));
-  // PCL compares this with the square of a step, so it stops at steps of 1 cm. Its default of 0.1,
-  // and its tutorial's 0.01, stop after the first.
-  ndt->setTransformationEpsilon(1e-4);
+  // PCL compares this with the square of a step. At its tutorial's 0.01 it stops 40 cm short.
+  ndt->setTransformationEpsilon(1e-3);
   ndt->setInputTarget(to_cloud(map));
   ndt->setInputSource(to_cloud(scan));
   return [ndt, moved = Cloud()]() mutable {
