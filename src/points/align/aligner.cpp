@@ -76,6 +76,7 @@ struct Aligner::State {
       level.slots = resident(host.slots);
       level.neighbourhoods = resident(host.neighbourhoods);
       level.gaussians = resident(host.gaussians);
+      level.unblurred = host.unblurred.empty() ? level.gaussians : resident(host.unblurred);
       host = {};
     }
   }

@@ -118,7 +118,9 @@ constexpr std::array<StatusWords, 7> kStatusWords = {{
     {"no_overlap",
      "there is no overlap: under a tenth of the scan lies near the map's voxels; give a nearer "
      "guess"},
-    {"poor_fit", "the scan fits the map too poorly at the best pose found; give a nearer guess"},
+    {"poor_fit",
+     "the scan fits the map too poorly at the best pose found; give a nearer guess, "
+     "or a smaller leaf if it is over 3 m"},
     {"unconstrained",
      "too few surfaces hold the scan, so it can slide or turn, as on a plane or in a tunnel"},
     {"iteration_limit",

@@ -46,6 +46,7 @@ struct Level {
   const IndexSlot* slots;
   const Neighbourhood* neighbourhoods;
   const Gaussian* gaussians;
+  const Gaussian* unblurred;  ///< For the verdict: the same, less what a convention has added.
   std::uint32_t mask;
   float sharpness;  ///< A point scores `height * exp(-sharpness * m / 2)` at Mahalanobis square m.
   double height;

@@ -35,6 +35,17 @@ Blob blob_of(const Voxel& voxel, double leaf) {
   return blob;
 }
 
+/// Without the identity that Autoware adds to the scatter, which hides every thin surface.
+Blob unblurred(Blob blob, const VoxelGridOptions& options) {
+  if (options.convention != Convention::Autoware) return blob;
+  constexpr double kRounding = 1e-6;  // More than a float32 covariance of up to 1 can have lost.
+  const Symmetric3 own = shifted(
+      blob.covariance, (kRounding - 1.0 / (blob.points - 1)) / (options.leaf * options.leaf));
+  const Eigenvalues values = eigenvalues(own);
+  blob.covariance = raise_eigenvalues(own, values, options.min_eigenvalue_ratio * values.large);
+  return blob;
+}
+
 Blob blob_of(const Cell& cell) {
   const Spread spread = spread_of(to_moments(cell.sums()));
   Blob blob = {cell.index, cell.count, weight_of(cell.count)};
@@ -150,15 +161,17 @@ Level scoring_at(double leaf) {
           .inverse_leaf = 1 / leaf};
 }
 
-HostLevel finest_level(std::span<const Voxel> kept, double leaf) {
-  HostLevel host = {.level = scoring_at(leaf)};
+HostLevel finest_level(std::span<const Voxel> kept, const VoxelGridOptions& options) {
+  HostLevel host = {.level = scoring_at(options.leaf)};
   std::vector<Index> indices;
   indices.reserve(kept.size());
   host.gaussians.reserve(kept.size());
   for (const Voxel& voxel : kept) {
-    const Blob blob = blob_of(voxel, leaf);
+    const Blob blob = blob_of(voxel, options.leaf);
     indices.push_back(voxel.index);
     host.gaussians.push_back(gaussian_of(blob, blob.covariance));
+    if (options.convention != Convention::Autoware) continue;
+    host.unblurred.push_back(gaussian_of(blob, unblurred(blob, options).covariance));
   }
   link(indices, host);
   return host;
@@ -192,7 +205,7 @@ std::vector<HostLevel> build_levels(const VoxelMap& map, double coarsest_leaf) {
   if (map.summary().voxels == 0) return levels;
   {
     const HostGrid grid = map.grid();
-    levels.push_back(finest_level(grid.voxels(), map.options().leaf));
+    levels.push_back(finest_level(grid.voxels(), map.options()));
   }
   const std::span<const Cell> cells = MapState::of(map).run.span();
   std::vector<Blob> blobs(cells.size());
@@ -205,10 +218,11 @@ std::vector<HostLevel> build_levels(std::span<const Voxel> kept, const VoxelGrid
                                     double coarsest_leaf) {
   std::vector<HostLevel> levels;
   if (kept.empty()) return levels;
-  levels.push_back(finest_level(kept, options.leaf));
+  levels.push_back(finest_level(kept, options));
   std::vector<Blob> blobs(kept.size());
-  std::ranges::transform(kept, blobs.begin(),
-                         [&](const Voxel& voxel) { return blob_of(voxel, options.leaf); });
+  std::ranges::transform(kept, blobs.begin(), [&](const Voxel& voxel) {
+    return unblurred(blob_of(voxel, options.leaf), options);
+  });
   add_coarse_levels(std::move(blobs), options, coarsest_leaf, levels);
   return levels;
 }

@@ -12,7 +12,8 @@ struct HostLevel {
   std::vector<IndexSlot> slots;
   std::vector<Neighbourhood> neighbourhoods;
   std::vector<Gaussian> gaussians;
-  Level level;  ///< Without its addresses.
+  std::vector<Gaussian> unblurred;  ///< Empty if they are the same.
+  Level level;                      ///< Without its addresses.
 };
 
 /// The finest first. None if the map keeps no voxel.

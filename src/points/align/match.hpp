@@ -35,19 +35,22 @@ using Match = MatchOf<float>;
 
 /// Whether a point lies within the spread of its nearest voxel, and which way that voxel holds it.
 CISTERN_HOST_DEVICE Match judge(const Level& level, const Landing& point) {
-  constexpr double kSensorNoise = 0.02;  // In metres.
+  // In metres. A coarse voxel of a corner or a tree is so thick that any point is within its
+  // spread.
+  constexpr double kSensorNoise = 0.02;
+  constexpr double kMostDepth = 0.45;
   if (point.near == nullptr) return {point.used};
   float least = HUGE_VALF;
   std::uint32_t best = point.near->entries[0];
   for (std::uint32_t k = 0; k < point.near->count; ++k) {
     const std::uint32_t entry = point.near->entries[k];
-    const Gaussian& voxel = level.gaussians[entry / 8];
+    const Gaussian& voxel = level.unblurred[entry / 8];
     const Vector offset = point.offset_from(voxel, entry);
     const float m = dot(offset, times(voxel.inverse, offset));
     best = m < least ? entry : best;
     least = m < least ? m : least;
   }
-  const Gaussian& voxel = level.gaussians[best / 8];
+  const Gaussian& voxel = level.unblurred[best / 8];
   // Each squaring brings this nearer to the projection onto the voxel's normal. Only a flat voxel
   // has one: a lone ring of a sensor, or a bush, says nothing of where a surface holds the scan.
   Symmetric across = voxel.inverse;
@@ -57,13 +60,16 @@ CISTERN_HOST_DEVICE Match judge(const Level& level, const Landing& point) {
   across = squared(across);
   // Nor does a point that lies beside the surface, and not before or behind it.
   const Vector offset = point.offset_from(voxel, best);
-  flat &= least - dot(offset, times(across, offset)) / voxel.least_variance < 9;
+  const float depth2 = dot(offset, times(across, offset));
+  flat &= least - depth2 / voxel.least_variance < 9;
 
   Match match = {point.used, point.weight, point.arm};
   for (std::size_t i = 0; i < 6; ++i) match.convex[i] = flat ? point.weight * across[i] : 0;
   // Within three deviations, with room for the noise of a sensor where the voxel is thinner.
   const auto noise = static_cast<float>(kSensorNoise * level.inverse_leaf);
-  if (least * voxel.least_variance < 9 * (voxel.least_variance + noise * noise)) {
+  const auto most_depth = static_cast<float>(kMostDepth * level.inverse_leaf);
+  if (least * voxel.least_variance < 9 * (voxel.least_variance + noise * noise) &&
+      depth2 < most_depth * most_depth) {
     match.score = point.weight;
     match.concave = match.convex;
   }

@@ -20,6 +20,12 @@ class RealData : public MapTest {
 
   Points<double> scan(const char* name) const { return points_of(read_points(scans / name)); }
 
+  static Points<double> thinned(const Points<double>& all) {
+    Points<double> some(6000);
+    for (std::size_t i = 0; i < some.size(); ++i) some[i] = all[i * all.size() / some.size()];
+    return some;
+  }
+
   std::filesystem::path scans;
   Pose published;
 };
@@ -42,10 +48,26 @@ TEST_P(RealData, HugePairAlignsFromTheIdentityAtEveryLeafAndInUtm) {
 }
 
 TEST_P(RealData, ScansOfOtherPlacesDoNotConverge) {
-  Aligner aligner(pool(), map_of(scan("pair_target.ply")), {.threads = 1});
-  for (const char* other : {"vlp16_xyzircaedt.pcd", "room_scan1.pcd"}) {
-    EXPECT_FALSE(aligner.align(as_points(scan(other)), {}, stream()).converged) << other;
+  const Points<double> target = scan("pair_target.ply");
+  for (const char* name : {"vlp16_xyzircaedt.pcd", "room_scan1.pcd"}) {
+    const Points<double> other = thinned(scan(name));
+    for (const double leaf : {1.0, 3.0, 4.0}) {
+      Aligner aligner(pool(), map_of(target, {.leaf = leaf}), {.threads = 1});
+      EXPECT_FALSE(aligner.align(as_points(other), {}, stream()).converged) << name << leaf;
+    }
   }
+}
+
+TEST_P(RealData, AutowareCovariancesDoNotBlurTheVerdict) {
+  const auto verdict = [&](const char* map, const char* moving, const Pose& guess) {
+    Aligner aligner(pool(), map_of(scan(map), {.leaf = 0.5, .convention = Convention::Autoware}),
+                    {.threads = 1});
+    return name(aligner.align(as_points(thinned(scan(moving))), guess, stream()).status);
+  };
+  EXPECT_EQ(verdict("pair_target.ply", "pair_source.ply", {}), "converged");
+  EXPECT_NE(verdict("room_scan1.pcd", "room_scan1.pcd",
+                    Pose::from_xyz_rpy({-1, -1.2, 0}, {0, 0, -147 * kDegree})),
+            "converged");
 }
 
 }  // namespace
