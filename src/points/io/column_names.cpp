@@ -15,7 +15,7 @@ bool is_unit(std::string_view word) {
 /// Words that add nothing to the name of a coordinate.
 bool is_filler(std::string_view word) {
   return is_unit(word) || is_among(word, {"pos", "position", "point", "coord", "coords",
-                                          "coordinate", "koordinate", "utm", "xyz"});
+                                          "coordinate", "koordinate", "utm", "xyz", "field"});
 }
 
 /// A name in lower case, less punctuation, units and fillers: "x" for "Position X [m]".
@@ -36,9 +36,10 @@ std::string bare_name(std::string_view name) {
 /// angle.
 int rank_as(std::size_t axis, std::string_view name) {
   constexpr std::string_view kNames[3][3] = {
-      {"x points0", "easting east rechtswert", "e"},
-      {"y points1", "northing north hochwert", "n"},
-      {"z points2", "elevation elev height altitude alt up hoehe h\xC3\xB6he h\xF6he", "h u"}};
+      {"x points0", "easting east rechtswert ost est este", "e"},
+      {"y points1", "northing north hochwert nord norte", "n"},
+      {"z points2", "elevation elev height altitude alt up cota altura hoehe h\xC3\xB6he h\xF6he",
+       "h u"}};
   for (int rank = 0; rank < 3; ++rank) {
     for (std::string_view names = kNames[axis][rank]; !names.empty();) {
       if (next_word(names) == name) return 3 - rank;
@@ -95,16 +96,43 @@ bool has_axis_triple(const std::vector<std::string>& names) {
   });
 }
 
+/// Renames three columns such as pz, py and px, which differ in nothing else, to z, y and x.
+void strip_common_part(std::vector<std::string>& names) {
+  if (names.size() != 3) return;
+  for (std::size_t at = names[0].find_first_of("xyz"); at != std::string::npos;
+       at = names[0].find_first_of("xyz", at + 1)) {
+    const auto alike = [&](std::string name) {
+      if (name.size() != names[0].size() || name[at] == names[0][at]) return false;
+      name[at] = names[0][at];
+      return name == names[0];
+    };
+    if (!alike(names[1]) || !alike(names[2])) continue;
+    for (std::string& name : names) name = name.substr(at, 1);
+    return;
+  }
+}
+
+/// Whether a column that holds fractions is often named so.
+bool names_measure(const std::string& name) {
+  return is_well_known(name) || name.find("time") != std::string::npos ||
+         is_among(name, {"stamp", "i", "r", "red", "nx", "normalx", "reflectance", "curvature"});
+}
+
 }  // namespace
 
 std::optional<ColumnNames> parse_column_names(std::string_view line) {
   for (const char separator : kSeparators) {
-    const std::vector<std::string> names = split_names(line, separator);
+    std::vector<std::string> names = split_names(line, separator);
+    strip_common_part(names);
     const auto x = find_axis(0, names), y = find_axis(1, names), z = find_axis(2, names);
     if (!x || !y || !z) continue;
     const Fields fields = split_fields(line, separator);
     const std::size_t empty = fields.size() - count_filled(fields);
-    return ColumnNames{{*x, *y, *z}, names.size() - empty, names.size(), separator};
+    return ColumnNames{{*x, *y, *z},
+                       names.size() - empty,
+                       names.size(),
+                       separator,
+                       separator == ' ' && !names_measure(names[0])};
   }
   return std::nullopt;
 }
@@ -112,7 +140,12 @@ std::optional<ColumnNames> parse_column_names(std::string_view line) {
 bool names_other_columns(std::string_view line, char separator, std::size_t columns) {
   const std::vector<std::string> names = split_names(line, separator);
   if (std::ranges::count_if(names, is_well_known) >= 2) return true;
-  if (columns == 3) return false;
+  if (columns == 3) {
+    const auto misplaced = [&](std::size_t i) {
+      return names_axis(names[i]) && rank_as(i, names[i]) == 0;
+    };
+    return separator != ' ' && names.size() == 3 && std::ranges::any_of(kFirstColumns, misplaced);
+  }
   if (separator != ' ') return count_filled(split_fields(line, separator)) >= columns;
   // A title may happen to have a word for each column.
   return has_axis_triple(names) ||

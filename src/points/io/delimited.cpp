@@ -37,7 +37,7 @@ class DelimitedDecoder : public Decoder {
     while (count < to.size()) {
       const std::optional<std::string_view> text = lines_.next_of_any_kind();
       if (!text) break;
-      if (is_blank_row(*text) || comment_text(*text) || starts_next_scan(*text)) continue;
+      if (layout_.passes_over(*text) || starts_next_scan(*text)) continue;
       read_row({*text, lines_.line_number()}, to.values<double>() + 3 * count++);
       ++done_;
     }
@@ -78,6 +78,18 @@ class DelimitedDecoder : public Decoder {
       point[axis] = *value;
       note_decimal_mark(line, field);
     }
+    note_label(line);
+  }
+
+  /// If only some rows start with #, those may have been commented out.
+  void note_label(const NumberedLine& line) {
+    const bool marked = trim(line.text).starts_with('#');
+    if (marked != marked_.value_or(marked)) {
+      line.refuse(
+          "and the first row differ in starting with #, which may mark a label or a comment; put "
+          "a label in double quotes, or a space after the # of a comment");
+    }
+    marked_ = marked;
   }
 
   /// Where both marks occur, one must group thousands in a whole number, as in 1,234.
@@ -96,6 +108,7 @@ class DelimitedDecoder : public Decoder {
   std::optional<std::uint64_t> claimed_;
   std::uint64_t done_ = 0;
   char decimal_mark_ = 0;
+  std::optional<bool> marked_;
   Fields fields_;
 };
 
@@ -103,6 +116,9 @@ class DelimitedDecoder : public Decoder {
 
 Body open_delimited(ByteReader& bytes, FilePart part) {
   if (part.index > 0) return {DType::Float64};
+  if (is_grid_csv(bytes.peek(ByteReader::kFirstBytes))) {
+    throw FormatError("it is the CSV of a grid, not points; to use a grid again, store a .cgrid");
+  }
   return {DType::Float64, std::nullopt, std::make_unique<DelimitedDecoder>(bytes)};
 }
 

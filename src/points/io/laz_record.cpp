@@ -59,7 +59,11 @@ std::size_t count_laz_layers(const LasHeader& header) {
            has_coder(items[i], word(at + 4));
     layers += items[i].layers;
   }
-  if (!fits) throw_damaged_laz("LASzip's record does not suit its point format, or predates 2.0");
+  if (!fits) {
+    throw FormatError(
+        "its compression record does not suit its point format, or names a coder that LASzip 3 "
+        "lacks; compress it again with LASzip, or store it as LAS");
+  }
   return layers;
 }
 

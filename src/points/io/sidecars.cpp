@@ -37,10 +37,12 @@ bool has_three_numbers(std::string_view line) {
   });
 }
 
-/// Whether text among tiles of other formats is one too: rows of numbers beneath x, y and z.
-bool is_text_tile(const std::filesystem::path& file) try {
+/// Among tiles of other formats, text is one only if it has rows of numbers beneath x, y and z.
+bool is_text_tile(const std::filesystem::path& file, bool among_others) try {
   constexpr std::size_t kRowsOfAMatrix = 4;
   const std::string start = first_text_of(file);
+  if (is_grid_csv(start)) return false;
+  if (!among_others) return true;
   std::size_t rows = 0, others = 0;
   bool named = false;
   for (std::string_view text = start; !text.empty();) {
@@ -74,7 +76,7 @@ void drop_sidecars(std::vector<std::filesystem::path>& files) {
     if (named_as(file) != Named::AnyText) return false;
     if (has_sidecar_name(file) || sure_tiles.contains(file.parent_path() / file.stem()))
       return true;
-    return !sure_tiles.empty() && is_regular_file(file) && !is_text_tile(file);
+    return is_regular_file(file) && !is_text_tile(file, !sure_tiles.empty());
   });
 }
 

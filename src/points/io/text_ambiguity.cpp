@@ -17,7 +17,7 @@ SampleRows sample_rows(std::span<const NumberedLine> lines, const TextLayout& la
   SampleRows rows;
   for (const NumberedLine& line : lines) {
     if (rows.size() == kMostRows) break;
-    if (is_blank_row(line.text) || comment_text(line.text)) continue;
+    if (layout.passes_over(line.text)) continue;
     Fields fields = split_fields(line.text, layout.separator);
     if (fields.size() >= layout.least_fields) rows.push_back(std::move(fields));
   }

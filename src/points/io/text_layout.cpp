@@ -8,21 +8,34 @@
 namespace cistern::io {
 namespace {
 
+/// Such as "#12,1.5,2.5,3.5" or "#ff0000 1.5 2.5 3.5", where the first column is no coordinate.
+bool is_labelled_row(std::string_view line, char separator, const AxisColumns& axes) {
+  line = trim(line);
+  if (line.size() < 2 || line[0] != '#' || is_space(line[1])) return false;
+  const Fields fields = split_fields(line, separator);
+  return std::ranges::all_of(axes, [&](std::size_t column) {
+    return column > 0 && column < fields.size() && is_number(fields[column]);
+  });
+}
+
 /// What stands above the first row.
 class Preamble {
  public:
   /// Takes the next line, or returns its separator if it is the first row.
   std::optional<char> add(const NumberedLine& line) {
     if (is_blank_row(line.text)) return std::nullopt;
+    if (header_ && is_labelled_row(line.text, header_->separator, header_->axes)) {
+      return header_->separator;
+    }
     if (const std::optional<std::string_view> comment = comment_text(line.text)) {
       const std::size_t label = comment->find(": ");  // As in "# Columns: x y z".
-      if (!header_ || commented_) add_header(comment->substr(label + 1), true);
+      if (!header_ || commented_) add_header({comment->substr(label + 1), line.number}, true);
       last_comment_ = line;
     } else if (const std::optional<char> separator = separator_of_row(line.text)) {
       return separator;
     } else if (const auto count = parse_count_line(line.text); count && !count_) {
       count_ = count;
-    } else if (!add_directive(line.text) && !add_header(line.text, false)) {
+    } else if (!add_directive(line.text) && !add_header(line, false)) {
       if (header_ && is_units_row(line.text, header_->separator)) return std::nullopt;
       if (header_ && !commented_) return header_->separator;  // A row, if a faulty one.
       titles_.push_back(line);
@@ -39,6 +52,12 @@ class Preamble {
     if (!header_) require_remark(last_comment_, separator, layout.least_fields);
     if (!layout.named) return layout;
     layout.axes = header_->axes;
+    if (header_->may_be_title && !fields.empty() && is_number(fields[0]) &&
+        find_decimal_mark(fields[0]) != std::string_view::npos) {
+      header_line_.refuse(
+          "may be a title above x, y and z, or name another column before them; remove it, or put "
+          "commas between its names");
+    }
     // Between spaces, a later name may have several words.
     if (header_->separator == ' ' && header_->filled > layout.least_fields &&
         layout.least_fields >= 3 && std::ranges::max(layout.axes) == 2) {
@@ -93,9 +112,10 @@ class Preamble {
     return true;
   }
 
-  bool add_header(std::string_view text, bool commented) {
-    const std::optional<ColumnNames> names = parse_column_names(text);
+  bool add_header(const NumberedLine& line, bool commented) {
+    const std::optional<ColumnNames> names = parse_column_names(line.text);
     if (!names) return false;
+    header_line_ = line;
     header_ = names;
     commented_ = commented;
     titles_.clear();
@@ -104,6 +124,7 @@ class Preamble {
 
   std::string_view separators_ = kSeparators;
   std::optional<ColumnNames> header_;
+  NumberedLine header_line_;
   bool commented_ = false;
   std::optional<std::uint64_t> count_;
   NumberedLine last_comment_;
@@ -114,6 +135,10 @@ class Preamble {
 
 void NumberedLine::refuse(std::string_view fault) const {
   throw FormatError("line ", number, " (", quote(trim(text)), ") ", fault);
+}
+
+bool TextLayout::passes_over(std::string_view line) const {
+  return is_blank_row(line) || (comment_text(line) && !is_labelled_row(line, separator, axes));
 }
 
 std::optional<std::uint64_t> parse_count_line(std::string_view line) {

@@ -18,6 +18,9 @@ struct NumberedLine {
 
 /// How the rows of a text table hold their points.
 struct TextLayout {
+  /// Whether a line is blank or a comment. One that may be a row with a label such as #12 is not.
+  bool passes_over(std::string_view line) const;
+
   std::uint64_t first_line = 0;
   char separator = ' ';
   AxisColumns axes = kFirstColumns;

@@ -46,6 +46,7 @@ TEST_F(FolderOfTiles, HiddenFilesAndSidecarsArePassed) {
 
 TEST_F(FolderOfTiles, TextAloneIsTiles) {
   add({"a.txt", "b.CSV", "README.txt"});
+  add({"grid.csv"}, "ix,iy,iz,count,mx,my,mz\n");
   EXPECT_THAT(listed(), ElementsAre("a.txt", "b.CSV"));
 }
 
