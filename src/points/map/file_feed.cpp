@@ -16,6 +16,9 @@ PointFile point_file(const std::filesystem::path& path) {
   PointFile file = {path};
   if (!error && is_regular_file(status)) file.size_bytes = file_size(path, error);
   if (error) throw IoError(path.string(), ": cannot read: ", error.message());
+  const std::uint64_t parts = std::min(file.size_bytes.value_or(0) / kPartBytes, kMaxParts);
+  // The second half of a file that cannot be cut is empty.
+  if (parts > 1 && PointReader(path, {1, 2}).progress() < 1) file.parts = parts;
   return file;
 }
 
@@ -39,9 +42,8 @@ Inputs sort_inputs(std::span<const std::filesystem::path> paths, const VoxelGrid
 FileFeed::FileFeed(std::span<const PointFile> files, std::size_t rank, std::size_t ranks) {
   for (std::size_t i = 0; i < files.size(); ++i) {
     const std::uint64_t size_bytes = files[i].size_bytes.value_or(0);
-    const std::size_t parts = std::clamp<std::uint64_t>(size_bytes / kPartBytes, 1, kMaxParts);
+    const std::size_t parts = files[i].parts;
     for (std::size_t part = 0; part < parts; ++part) {
-      // First parts go round too, since a file that cannot be cut is all in its first.
       if ((files[i].size_bytes ? (i + part) % ranks : 0) != rank) continue;
       tasks_.push_back(
           {&files[i], {part, parts}, static_cast<double>(size_bytes) / static_cast<double>(parts)});

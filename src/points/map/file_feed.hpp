@@ -12,6 +12,7 @@ namespace cistern::detail {
 struct PointFile {
   std::filesystem::path path;
   std::optional<std::uint64_t> size_bytes;  ///< Nothing for a pipe.
+  std::size_t parts = 1;
 };
 
 /// What a list of paths comes to, with folders opened.

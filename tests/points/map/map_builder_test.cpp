@@ -106,6 +106,19 @@ TEST_P(MapBuilder, HugeFileIsReadInParts) {
   EXPECT_EQ(summary.occupied, 1000U);
 }
 
+TEST_P(MapBuilder, HugeTextCountsTowardsProgressAsItIsRead) {
+  constexpr std::size_t kRows = 540'000;
+  const std::string row = "1.5,2.5,3.5," + std::string(51, 'a') + '\n';
+  std::string text;
+  for (std::size_t i = 0; i < kRows; ++i) text += row;
+  const TempFolder folder;
+  VoxelMapBuilder builder(device(), {.threads = 2});
+  builder.add_files(std::array{folder.write("a.csv", text)}, [&](const MapProgress& now) {
+    EXPECT_NEAR(now.fraction, static_cast<double>(now.points) / kRows, 0.01);
+  });
+  EXPECT_EQ(builder.finish().summary().points, kRows);
+}
+
 TEST_P(MapBuilder, HalfReadFileNeverBecomesAMap) {
   const TempFolder folder;
   VoxelMapBuilder builder(device());
