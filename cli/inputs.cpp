@@ -7,6 +7,7 @@
 
 #include "cistern/points/io/list_point_files.hpp"
 #include "cistern/points/io/point_reader.hpp"
+#include "cistern/points/voxel_map.hpp"
 #include "usage_error.hpp"
 
 namespace cistern::cli {
@@ -27,6 +28,12 @@ bool holds_a_scan(const std::filesystem::path& path) try {
   return false;
 }
 
+bool holds_a_map(const std::filesystem::path& path) try {
+  return VoxelMap::stored_options(path).has_value();
+} catch (const Error&) {
+  return false;
+}
+
 }  // namespace
 
 std::filesystem::path input_path(const std::string& input) {
@@ -40,7 +47,7 @@ std::string extension_of(const std::filesystem::path& path) {
 }
 
 bool named_like_a_scan(const std::filesystem::path& path) {
-  constexpr std::array kScans = {".pcd", ".ply", ".bin", ".las", ".laz", ".e57", ".xyz"};
+  constexpr std::array kScans = {".pcd", ".ply", ".bin", ".las", ".laz", ".e57", ".xyz", ".pts"};
   return std::ranges::find(kScans, extension_of(path)) != kScans.end();
 }
 
@@ -52,6 +59,16 @@ std::vector<std::filesystem::path> open_folders(const std::vector<std::filesyste
     files.insert(files.end(), own.begin(), own.end());
   }
   return files;
+}
+
+bool lies_in(const std::filesystem::path& file, const std::filesystem::path& folder) {
+  std::error_code missing;
+  std::filesystem::path above = weakly_canonical(absolute(file, missing), missing);
+  while (above.has_relative_path()) {
+    above = above.parent_path();
+    if (equivalent(above, folder, missing)) return true;
+  }
+  return false;
 }
 
 void check_output_name(const std::string& output, const std::vector<std::string>& inputs,
@@ -72,6 +89,10 @@ void check_output_name(const std::string& output, const std::vector<std::string>
   // Otherwise `-o *.pcd` would replace the first scan with the result of the others.
   if (holds_a_scan(output)) {
     throw UsageError("the output ", output, " holds a scan; name another file, or delete it first");
+  }
+  if (extension_of(output) != ".cgrid" && holds_a_map(output)) {
+    throw UsageError("the output ", output, " holds a map, which only a .cgrid may replace; name ",
+                     "another file, or delete it first");
   }
 }
 

@@ -27,6 +27,9 @@ bool named_like_a_scan(const std::filesystem::path& path);
 /// `paths`, with its tiles in place of each folder.
 std::vector<std::filesystem::path> open_folders(const std::vector<std::filesystem::path>& paths);
 
+/// At any depth. The file need not exist.
+bool lies_in(const std::filesystem::path& file, const std::filesystem::path& folder);
+
 /// Throws `UsageError` if `output` is no file name, or if writing there would destroy points.
 void check_output_name(const std::string& output, const std::vector<std::string>& inputs,
                        bool json);

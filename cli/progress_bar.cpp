@@ -15,7 +15,7 @@ constexpr const char* kEraseLine = "\r\x1b[K";
 std::string draw_bar(const MapProgress& progress, double seconds) {
   constexpr std::size_t kWidth = 24;
   const double done = progress.fraction;
-  const std::string points =
+  std::string points =
       fmt::format("{:.1f} million points", static_cast<double>(progress.points) / 1e6);
   if (done == 0) return points;
   return fmt::format("[{:<{}}] {:3.0f}%  {}, {:.0f} s left",

@@ -101,6 +101,12 @@ void check(const Request& request) {
     throw UsageError("the output ", *request.output, " is named like a scan or a map, but it is a ",
                      "trajectory; end its name with .tum");
   }
+  const std::string extension = extension_of(*request.output);
+  for (const std::string& input : inputs) {
+    if ((extension != ".txt" && extension != ".csv") || !lies_in(*request.output, input)) continue;
+    throw UsageError("the output ", *request.output, " could be taken for points in ", input,
+                     " next time; end its name with .tum");
+  }
 }
 
 }  // namespace

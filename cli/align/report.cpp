@@ -27,7 +27,7 @@ std::string describe_pose(const Pose& pose) {
   constexpr double kDegrees = 180 / std::numbers::pi;
   const auto [x, y, z] = pose.translation();
   const auto [roll, pitch, yaw] = pose.rpy();
-  return fmt::format("{:.4f},{:.4f},{:.4f},{:.3f}deg,{:.3f}deg,{:.3f}deg", x, y, z, roll * kDegrees,
+  return fmt::format("{:.4f},{:.4f},{:.4f},{:.6f}deg,{:.6f}deg,{:.6f}deg", x, y, z, roll * kDegrees,
                      pitch * kDegrees, yaw * kDegrees);
 }
 
@@ -88,7 +88,7 @@ void describe(const Fix& fix, bool alone) {
   };
   line("converged", result.converged ? "yes" : fmt::format("no: {}", explain(result.status)));
   if (result.converged) line("pose", describe_pose(result.pose));
-  line("score", fmt::format("{:.3f} over {}, at leaf {}", result.score,
+  line("score", fmt::format("{:.4g} over {}, at leaf {}", result.score,
                             counted(result.points, "point"), fix.leaf));
   line("checks", fmt::format("overlap {:.2f}, fit {:.2f}, support {:.3f}", result.overlap,
                              result.fit, result.support));

@@ -14,16 +14,6 @@ namespace {
 
 constexpr unsigned kMaxRepeat = 1'000'000;
 
-bool lies_in(const std::filesystem::path& file, const std::filesystem::path& folder) {
-  std::error_code missing;
-  std::filesystem::path above = weakly_canonical(absolute(file, missing), missing);
-  while (above.has_relative_path()) {
-    above = above.parent_path();
-    if (equivalent(above, folder, missing)) return true;
-  }
-  return false;
-}
-
 void check_output(const Request& request, const std::string& output) {
   // A stored map may grow in place.
   const bool grows = extension_of(output) == ".cgrid";

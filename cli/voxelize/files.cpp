@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "cistern/points/io/read_points.hpp"
 #include "console.hpp"
@@ -94,10 +95,16 @@ void run_on_files(const Request& request) {
   if (cluster.rank() == 0) require_outputs(request, request.output);
   std::vector<std::filesystem::path> inputs(request.inputs.size());
   std::ranges::transform(request.inputs, inputs.begin(), input_path);
-  const bool needs_sums = (request.output && extension_of(*request.output) == ".cgrid") ||
-                          std::ranges::any_of(inputs, [](const std::filesystem::path& input) {
-                            return VoxelMap::stored_options(input).has_value();
-                          });
+  const auto maps = std::ranges::count_if(inputs, [](const std::filesystem::path& input) {
+    return VoxelMap::stored_options(input).has_value();
+  });
+  if (maps == std::ssize(inputs) &&
+      (request.grid.min_range > 0 || std::isfinite(request.grid.max_range))) {
+    throw UsageError(
+        "--min-range and --max-range drop points, and a .cgrid file holds only their sums; build "
+        "it again from the scans");
+  }
+  const bool needs_sums = maps > 0 || (request.output && extension_of(*request.output) == ".cgrid");
   if (request.repeat > 0 && (needs_sums || cluster.size() > 1)) {
     throw UsageError(
         "--repeat times builds of clouds in one process's memory; leave it out with a .cgrid file "

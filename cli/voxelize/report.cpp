@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cistern/points/io/write_grid.hpp"
 #include "console.hpp"
 
 namespace cistern::cli::voxelize {
@@ -61,7 +62,9 @@ std::string describe_time(const Request& request, const Cost& cost) {
 
 std::string describe_output(const Request& request) {
   if (!request.output) return "none (-o FILE writes the grid)";
-  return request.output == kStandardStream ? "standard output" : *request.output;
+  if (request.output == kStandardStream) return "standard output";
+  const bool told = grid_format_of(*request.output) || extension_of(*request.output) == ".cgrid";
+  return *request.output + (told ? "" : ", as CSV");
 }
 
 void print_lines(const Request& request, Device device, const GridSummary& grid, const Cost& cost) {

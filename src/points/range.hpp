@@ -31,7 +31,7 @@ class Range {
     const double y = point[1];
     const double z = point[2];
     const double range2 = x * x + y * y + z * z;
-    return (range2 < min2_ || range2 > max2_) && (x - x) + (y - y) + (z - z) == 0;
+    return (range2 < min2_ || range2 > max2_) && 0 * x + 0 * y + 0 * z == 0;
   }
 
  private:

@@ -125,6 +125,7 @@ TEST(AlignUsage, MistakesAreNamed) {
   }
   EXPECT_TRUE(fails(align("a.pcd --guess 0,0,0,0,0,90"), 2, "write 90deg"));
   EXPECT_TRUE(fails(align("a.pcd -o b.pcd"), 2, "trajectory"));
+  EXPECT_TRUE(fails(align(". -o out.txt"), 2, "taken for points"));
   EXPECT_TRUE(fails(align("a.pcd --frames 2"), 2, "for a channel"));
   EXPECT_TRUE(fails(align("a.pcd"), 1, "a.pcd: cannot read"));
 }

@@ -32,11 +32,12 @@ TEST_P(VoxelizeMaps, StoredMapGrowsInPlaceAndKeepsItsRules) {
   EXPECT_EQ(grown["points"], 18'000);
   EXPECT_EQ(grown["convention"], "autoware");
   for (const std::string extension : {".cgrid", ".csv", ".pcd", ".png"}) {
-    voxelize("tiles -o whole" + extension + rules);
+    voxelize(("tiles -o whole" + extension).append(rules));
     voxelize("map.cgrid -o stored" + extension);
     EXPECT_TRUE(same("whole" + extension, "stored" + extension)) << extension;
   }
   EXPECT_TRUE(fails(voxelize("map.cgrid --convention pcl"), 1, "convention autoware"));
+  EXPECT_TRUE(fails(voxelize("map.cgrid --max-range 5"), 2, "only their sums"));
   folder.write("cut.cgrid", content_of(folder / "map.cgrid").substr(0, 999));
   EXPECT_TRUE(fails(voxelize("cut.cgrid tiles -o map.cgrid"), 1, "truncated"));
   EXPECT_TRUE(same("map.cgrid", "whole.cgrid"));
@@ -58,7 +59,14 @@ TEST_P(VoxelizeMaps, NoScanIsOverwrittenOrJoinedByAGrid) {
   EXPECT_TRUE(fails(voxelize("-o tiles/*"), 2, "holds a scan"));
   EXPECT_TRUE(fails(voxelize("tiles -o tiles/grid.pcd"), 2, "read as a tile"));
   EXPECT_TRUE(fails(voxelize("tiles -o grid.las"), 2, "named like a scan"));
-  for (int twice = 0; twice < 2; ++twice) EXPECT_EQ(voxelize("tiles -o grid.ply").status, 0);
+  for (int twice = 0; twice < 2; ++twice) {
+    EXPECT_EQ(voxelize("tiles -o grid.ply").status, 0);
+    EXPECT_EQ(report("tiles -o tiles/grid.csv")["points"], 18'000);
+  }
+  voxelize("tiles -o map.cgrid");
+  rename(folder / "map.cgrid", folder / "city.map");
+  EXPECT_TRUE(fails(voxelize("tiles -o city.map"), 2, "holds a map"));
+  EXPECT_THAT(voxelize("city.map -o grid.cgird").err, HasSubstr("grid.cgird, as CSV"));
 }
 
 TEST_P(VoxelizeMaps, MpirunWritesTheBytesOfOneProcess) {
