@@ -82,8 +82,8 @@ std::optional<std::size_t> find_axis(std::size_t axis, const std::vector<std::st
 
 bool is_well_known(const std::string& name) {
   return names_axis(name) ||
-         is_among(name, {"lat", "latitude", "lon", "long", "longitude", "id", "index", "t", "time",
-                         "timestamp", "intensity", "range", "distance", "azimuth"});
+         is_among(name, {"lat", "latitude", "lon", "long", "longitude", "breite", "id", "index",
+                         "t", "time", "timestamp", "intensity", "range", "distance", "azimuth"});
 }
 
 /// Such as px, py and pz.

@@ -148,6 +148,7 @@ TEST(Delimited, WhatCanBeReadInTwoWaysIsRefused) {
                    {replaced(std::string(40, '_'), "_", "0.5 "), "one point, or many"},
                    {"x,y,intensity\n1,2,3\n", "does not name x, y and z"},
                    {"lat,lon,alt\n1,2,3\n", "does not name x, y and z"},
+                   {"Breite;Laenge;Hoehe\n1;2;3\n", "does not name x, y and z"},
                    {"stamp px py pz\n0.5 1 2 3\n", "does not name x, y and z"},
                    {"x,y,z,X\n1,2,3,4\n", "once each"},
                    {"x y z\n\"1\" 1.5 2.5 3.5\n", "has 4 values, but the header has 3"},
