@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include "points/align/search.hpp"
 #include "points/cpu/team.hpp"
@@ -26,25 +28,27 @@ template <class Get>
   return Floats{get(0), get(1), get(2), get(3)};
 }
 
-MatchOf<Floats> score_lanes(const Level& level, const Landing* points) {
-  static constexpr Neighbourhood kNothingNear{};
-  std::array<const Neighbourhood*, kLanes> near;
-  std::uint32_t rounds = 0;
-  for (std::size_t lane = 0; lane < kLanes; ++lane) {
-    near[lane] = points[lane].near != nullptr ? points[lane].near : &kNothingNear;
-    rounds = std::max(rounds, near[lane]->count);
+/// Four points, one in each lane, on their way through the voxels near them.
+struct Quad {
+  void start(const Landing* points) {
+    static constexpr Neighbourhood kNothingNear{};
+    rounds = 0;
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      near[lane] = points[lane].near != nullptr ? points[lane].near : &kNothingNear;
+      rounds = std::max(rounds, near[lane]->count);
+    }
+    counts = Words{near[0]->count, near[1]->count, near[2]->count, near[3]->count};
+    weight = each_lane([&](int lane) { return points[lane].weight; });
+    match.used = each_lane([&](int lane) { return points[lane].used; });
+    match.matched = counts > 0 ? Floats{} + 1 : Floats{};
+    for (std::size_t i = 0; i < 3; ++i) {
+      match.arm[i] = each_lane([&](int lane) { return points[lane].arm[i]; });
+      within[i] = each_lane([&](int lane) { return points[lane].within[i]; });
+    }
   }
-  const Words counts = {near[0]->count, near[1]->count, near[2]->count, near[3]->count};
-  const Floats weight = each_lane([&](int lane) { return points[lane].weight; });
-  MatchOf<Floats> match = {each_lane([&](int lane) { return points[lane].used; }),
-                           counts > 0 ? Floats{} + 1 : Floats{}};
-  VectorOf<Floats> within;
-  for (std::size_t i = 0; i < 3; ++i) {
-    match.arm[i] = each_lane([&](int lane) { return points[lane].arm[i]; });
-    within[i] = each_lane([&](int lane) { return points[lane].within[i]; });
-  }
-  // A lane that has no more voxels goes on with the map's first, at no weight.
-  for (std::uint32_t k = 0; k < rounds; ++k) {
+
+  /// A lane that has no voxel `k` goes on with the map's first, at no weight.
+  void meet_voxel(const Level& level, std::uint32_t k) {
     const Words entries = {near[0]->entries[k], near[1]->entries[k], near[2]->entries[k],
                            near[3]->entries[k]};
     const auto voxel = [&](int lane) -> const Gaussian& {
@@ -60,9 +64,44 @@ MatchOf<Floats> score_lanes(const Level& level, const Landing* points) {
     }
     for (std::size_t i = 0; i < 6; ++i)
       inverse[i] = each_lane([&](int lane) { return voxel(lane).inverse[i]; });
-    match.add<Words>(offset, inverse, counts > k ? weight : Floats{}, level.sharpness);
+    pair.set(offset, inverse, level.sharpness);
   }
-  return match;
+
+  MatchOf<Floats> match;
+  PairOf<Floats> pair;
+  Floats score;  ///< Of `pair`.
+  VectorOf<Floats> within;
+  Floats weight;
+  Words counts;
+  std::array<const Neighbourhood*, kLanes> near;
+  std::uint32_t rounds;
+};
+
+using Quads = std::array<Quad, kTilePoints / kLanes>;
+
+/// Takes every point's first voxel, then every second one, and so on. One voxel is a long chain of
+/// dependent operations; in three short loops, the processor overlaps those of several quads.
+void score_tile(const Level& level, const Landing* points, Quads& quads) {
+  std::array<Quad*, kTilePoints / kLanes> busy;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < quads.size(); ++i) {
+    quads[i].start(points + i * kLanes);
+    busy[count] = &quads[i];
+    count += quads[i].rounds > 0 ? 1 : 0;
+  }
+  for (std::uint32_t k = 0; count > 0; ++k) {
+    const std::span<Quad*> round = std::span(busy).first(std::exchange(count, 0));
+    for (Quad* quad : round) quad->meet_voxel(level, k);
+    for (Quad* quad : round) {
+      quad->score =
+          (quad->counts > k ? quad->weight : Floats{}) * falloff<Words>(quad->pair.exponent);
+    }
+    for (Quad* quad : round) {
+      quad->match.add(quad->pair, quad->score, level.sharpness);
+      busy[count] = quad;
+      count += quad->rounds > k + 1 ? 1 : 0;
+    }
+  }
 }
 
 void add_tile(const Scan& scan, const Pass& pass, std::uint32_t tile, Sums& sums) {
@@ -77,8 +116,9 @@ void add_tile(const Scan& scan, const Pass& pass, std::uint32_t tile, Sums& sums
     }
   } else {
     const auto add = [&](std::size_t term, Floats values) { lanes[term] += values; };
-    for (std::uint32_t k = 0; k < kTilePoints; k += kLanes)
-      put_terms(score_lanes(pass.level, &points[k]), add);
+    Quads quads;
+    score_tile(pass.level, points.data(), quads);
+    for (const Quad& quad : quads) put_terms(quad.match, add);
   }
   for (std::size_t term = 0; term < Terms; ++term) {
     sums[term] += (lanes[term][0] + lanes[term][1]) + (lanes[term][2] + lanes[term][3]);

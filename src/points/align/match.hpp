@@ -4,14 +4,27 @@
 
 namespace cistern::detail::align {
 
+/// A point and one voxel near it.
+template <class Real>
+struct PairOf {
+  CISTERN_HOST_DEVICE void set(const VectorOf<Real>& offset, const SymmetricOf<Real>& of_voxel,
+                               float sharpness) {
+    inverse = of_voxel;
+    slope = times(inverse, offset);
+    exponent = 0.5F * sharpness * dot(offset, slope);
+  }
+
+  SymmetricOf<Real> inverse;
+  VectorOf<Real> slope;
+  Real exponent;
+};
+
 /// A point's sums over its voxels, as derivatives by its own position. See `Term`.
 template <class Real>
 struct MatchOf {
-  template <class Bits>
-  CISTERN_HOST_DEVICE void add(const VectorOf<Real>& offset, const SymmetricOf<Real>& inverse,
-                               Real weight, float sharpness) {
-    const VectorOf<Real> slope = times(inverse, offset);
-    const Real w = weight * falloff<Bits>(0.5F * sharpness * dot(offset, slope));
+  /// `w` is the point's weight times the `falloff` of the pair's exponent.
+  CISTERN_HOST_DEVICE void add(const PairOf<Real>& pair, Real w, float sharpness) {
+    const auto& [inverse, slope, exponent] = pair;
     score += w;
     for (std::size_t i = 0; i < 3; ++i) gradient[i] += w * slope[i];
     for (std::size_t i = 0; i < 6; ++i) convex[i] += w * inverse[i];

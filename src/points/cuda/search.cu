@@ -42,8 +42,10 @@ __device__ Match score(const Level& level, const Landing& point) {
 #pragma unroll
   for (std::uint32_t k = 0; k < near.entries.size(); ++k) {
     const Gaussian voxel = level.gaussians[near.entries[k] / 8];
-    match.add<std::uint32_t>(point.offset_from(voxel, near.entries[k]), voxel.inverse,
-                             k < near.count ? point.weight : 0, level.sharpness);
+    PairOf<float> pair;
+    pair.set(point.offset_from(voxel, near.entries[k]), voxel.inverse, level.sharpness);
+    match.add(pair, (k < near.count ? point.weight : 0) * falloff<std::uint32_t>(pair.exponent),
+              level.sharpness);
   }
   return match;
 }
