@@ -8,6 +8,7 @@
 #include <string>
 
 #define XXH_INLINE_ALL
+#define XXH_NO_INLINE_HINTS 1  // At -Og, GCC cannot obey them.
 #include <xxhash.h>
 
 #include "cistern/points/voxel_map.hpp"

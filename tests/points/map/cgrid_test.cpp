@@ -1,6 +1,7 @@
 #include <random>
 
 #define XXH_INLINE_ALL
+#define XXH_NO_INLINE_HINTS 1
 #include <xxhash.h>
 
 #include "points/io/encodings.hpp"
