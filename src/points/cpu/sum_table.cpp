@@ -32,7 +32,7 @@ class CpuTable final : public SumTable {
 
   std::size_t voxels() const override { return shared_.cells_taken(); }
 
-  Run drain(View<std::byte> /*spare*/) override {
+  Run drain(std::span<Buffer<std::byte>> /*spare*/) override {
     Tally total;
     for (Summer& summer : summers_) total.add(summer.finish());
     if (shared_.saturated()) throw CapacityExceeded(BuildFaults{}.too_far);

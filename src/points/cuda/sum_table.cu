@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
 #include <vector>
 
 #include "cistern/memory/transfer.hpp"
@@ -48,27 +49,31 @@ class CudaTable final : public SumTable {
   CudaTable(Device device, const GridRules& rules, std::size_t room, cpu::Team team)
       : rules_(rules),
         team_(team),
-        slots_(device, 2 * room + kPointsInFlight + kPointsInFlight / 4),
+        slots_(device, 2 * room + gpu_points_in_flight(room) * 5 / 4),
         occupied_(device, slots_.size()),
         tally_(device, 1),
-        told_(Location::pinned_host(), team.size()),
-        stream_(device) {
+        told_(Location::pinned_host(), team.size() * kGpuLanes),
+        stream_(device),
+        lanes_(told_.size()) {
     fill(slots_.view().bytes(), std::byte{0}, stream_);
     fill(tally_.view().bytes(), std::byte{0}, stream_);
-    while (worker_streams_.size() < team.size()) worker_streams_.emplace_back(device);
     stream_.wait();
   }
 
-  void add(const PointSource& points, std::size_t worker, bool on_host) override {
+  void add(const PointSource& points, std::size_t lane, bool on_host) override {
     const DeviceScope scope(stream_.device());
-    // A chunk is too small to fill the bus, so those of all workers run side by side.
-    const StreamRef stream = worker_streams_[worker];
+    if (!lanes_[lane]) lanes_[lane].emplace(stream_.device());
+    const StreamRef stream = *lanes_[lane];
     points_ += points.count;
     accumulate({points}, rules_, table(), stream);
-    launch(tell_occupied, 1, 1, stream, tally_.data(), told_.data() + worker);
+    launch(tell_occupied, 1, 1, stream, tally_.data(), told_.data() + lane);
     if (on_host) count_upload(points.count * points.stride_bytes, stream);
-    stream.wait();
-    const std::size_t told = told_.data()[worker];
+  }
+
+  void wait(std::size_t lane) override {
+    if (!lanes_[lane]) return;
+    lanes_[lane]->wait();
+    const std::size_t told = told_.data()[lane];
     for (std::size_t known = voxels_;
          known < told && !voxels_.compare_exchange_weak(known, told);) {
     }
@@ -76,7 +81,7 @@ class CudaTable final : public SumTable {
 
   std::size_t voxels() const override { return voxels_; }
 
-  Run drain(View<std::byte> spare) override {
+  Run drain(std::span<Buffer<std::byte>> spare) override {
     const DeviceScope scope(stream_.device());
     Pool pool(stream_.device(), {.buckets = Buckets::Eighths});
     const std::size_t count = voxels_;
@@ -108,9 +113,11 @@ class CudaTable final : public SumTable {
   Buffer<Slot> slots_;
   Buffer<std::uint32_t> occupied_;
   Buffer<Tally> tally_;
-  Buffer<std::uint32_t> told_;  // For each worker, the occupied voxels after its last chunk.
+  Buffer<std::uint32_t> told_;  // For each lane, the occupied voxels after its last chunk.
   Stream stream_;               // After the buffers, so that its work ends before they do.
-  std::vector<Stream> worker_streams_;
+  // A chunk is too small to fill the bus, so they run side by side. Each is made on first use,
+  // while others are already busy.
+  std::vector<std::optional<Stream>> lanes_;
   std::atomic<std::uint64_t> points_ = 0;
   std::atomic<std::size_t> voxels_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "points/map/accumulator.hpp"
 
+#include <bit>
 #include <chrono>
 
 #include "points/kernel_device.hpp"
@@ -9,7 +10,7 @@ namespace {
 
 constexpr std::size_t kLeastRoom = std::size_t{1} << 16;
 constexpr std::size_t kMostRoom = std::size_t{1} << 28;
-constexpr std::size_t kTableBytesPerVoxel = 400;
+constexpr std::size_t kTableBytesPerVoxel = 450;
 constexpr std::size_t kMaxGpuWorkers = 16;
 
 cpu::Team readers_for(Device device, int threads) {
@@ -19,38 +20,51 @@ cpu::Team readers_for(Device device, int threads) {
 
 }  // namespace
 
-// A chunk stays in its core's cache from being read to being summed.
 Accumulator::Accumulator(Device device, const VoxelGridOptions& options)
     : device_(device),
       rules_(options),
       team_(readers_for(device, options.threads)),
-      chunk_points_(kPointsInFlight / (device.is_cpu() ? cpu::kMaxWorkers : kMaxGpuWorkers)),
-      chunks_(Location::staging_for(device), team_.size() * chunk_points_ * 3 * sizeof(double)) {}
+      chunks_(team_.size()) {}
+
+// A chunk stays in its core's cache from being read to being summed.
+std::size_t Accumulator::chunk_bytes() const {
+  const std::size_t points =
+      device_.is_cpu() ? kPointsInFlight / cpu::kMaxWorkers
+                       : std::bit_floor(gpu_points_in_flight(room_)) / (kMaxGpuWorkers * kGpuLanes);
+  return points * 3 * sizeof(float);
+}
 
 bool Accumulator::pump(PointFeed& feed, std::size_t most_room) {
   using Clock = std::chrono::steady_clock;
   if (!table_) make_table(feed.expected_points(), most_room);
   const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(100);
-  const std::size_t chunk_bytes = chunks_.size() / team_.size();
+  const std::size_t lanes = device_.is_cpu() ? 1 : kGpuLanes;
+  const std::size_t size = chunk_bytes();
   std::atomic<std::size_t> ended = 0;
   team_.run_guarded([&](std::size_t worker, const std::atomic<bool>& failed) {
-    const ChunkRoom room = {chunks_.view().slice(worker * chunk_bytes, chunk_bytes), chunk_points_};
-    while (!failed && !full()) {
-      const PointSource chunk = feed.next(worker, room);
+    // Huge pages are pinned several times as fast.
+    const Location staging = Location::staging_for(device_).with_huge_pages(
+        device_.is_cpu() ? HugePages::No : HugePages::Preferred);
+    if (chunks_[worker].size() < lanes * size) chunks_[worker] = {staging, lanes * size};
+    for (std::size_t turn = 0; !failed && !full(); turn = (turn + 1) % lanes) {
+      const PointSource chunk = feed.next(worker, chunks_[worker].view().slice(turn * size, size));
       if (chunk.count == 0) {
         ++ended;
-        return;
+        break;
       }
-      table_->add(chunk, worker, feed.on_host());
+      table_->add(chunk, worker * lanes + turn, feed.on_host());
       table_points_ += chunk.count;
-      if (Clock::now() >= deadline) return;
+      table_->wait(worker * lanes + (turn + 1) % lanes);
+      if (Clock::now() >= deadline) break;
     }
+    for (std::size_t turn = 0; turn < lanes; ++turn) table_->wait(worker * lanes + turn);
   });
   return ended == team_.size();
 }
 
 bool Accumulator::full() const {
-  return table_ && (table_->voxels() >= room_ || table_points_ >= UINT32_MAX - 2 * kPointsInFlight);
+  return table_ &&
+         (table_->voxels() >= room_ || table_points_ >= UINT32_MAX - 2 * kMostPointsInFlight);
 }
 
 Run Accumulator::drain() {

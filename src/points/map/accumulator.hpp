@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <vector>
 
 #include "points/map/point_feed.hpp"
 
@@ -29,12 +30,12 @@ class Accumulator {
 
  private:
   void make_table(std::uint64_t expected_points, std::size_t most_room);
+  std::size_t chunk_bytes() const;
 
   Device device_;
   GridRules rules_;
   cpu::Team team_;
-  std::size_t chunk_points_;
-  Buffer<std::byte> chunks_;
+  std::vector<Buffer<std::byte>> chunks_;  // For each worker, with room for all its lanes.
   std::unique_ptr<SumTable> table_;
   std::size_t room_ = 0;
   std::atomic<std::uint64_t> table_points_ = 0;

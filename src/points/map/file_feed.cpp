@@ -52,13 +52,11 @@ FileFeed::FileFeed(std::span<const PointFile> files, std::size_t rank, std::size
   }
 }
 
-PointSource FileFeed::next(std::size_t worker, const ChunkRoom& room) {
+PointSource FileFeed::next(std::size_t worker, View<std::byte> room) {
   Worker& own = workers_[worker];
   while (true) {
     if (own.reader) {
-      const std::size_t chunk_bytes = room.points * 3 * size_bytes(own.reader->dtype());
-      const PointSource chunk =
-          point_source(own.reader->read(room.bytes.slice(0, chunk_bytes)), "map");
+      const PointSource chunk = point_source(own.reader->read(room), "map");
       if (chunk.count != 0) return chunk;
       own.reader.reset();
       own.done_bytes += own.task_bytes;

@@ -33,7 +33,7 @@ class FileFeed final : public PointFeed {
  public:
   FileFeed(std::span<const PointFile> files, std::size_t rank, std::size_t ranks);
 
-  PointSource next(std::size_t worker, const ChunkRoom& room) override;
+  PointSource next(std::size_t worker, View<std::byte> room) override;
   std::uint64_t expected_points() const override;
 
   // While no worker runs:

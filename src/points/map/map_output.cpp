@@ -33,9 +33,19 @@ std::span<const Voxel> Finalizer::take(std::span<const Cell>& cells) {
     refs_[dense].cell = i;
     dense += batch[i].count >= rules_.min_points ? 1 : 0;
   }
-  sparse_ += batch.size() - dense;
   return {voxels_.data(),
           kernels_.finalize({refs_.data(), dense}, batch.data(), rules_, voxels_.data())};
+}
+
+bool Finalizer::keeps(const Cell& cell) const {
+  if (cell.count < rules_.min_points) return false;
+  const Moments moments = to_moments(cell.sums());
+  // The largest eigenvalue is at least their mean, which settles nearly every voxel.
+  const Symmetric3 scatter = spread_of(moments).scatter;
+  if (cell.count > 1 && scatter.xx + scatter.yy + scatter.zz > 4 * kMinVariance * cell.count)
+    return true;
+  Voxel voxel;
+  return finalize(cell.index, moments, rules_, voxel);
 }
 
 void write_map(const MapFeed& map, const std::filesystem::path& path) {

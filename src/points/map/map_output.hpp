@@ -13,7 +13,7 @@ namespace cistern::detail {
 /// Turns cells into kept voxels, a batch at a time.
 class Finalizer {
  public:
-  static constexpr std::size_t kBatchCells = 4096;
+  static constexpr std::size_t kBatchCells = 512;
 
   explicit Finalizer(const VoxelGridOptions& options)
       : rules_(options), refs_(kBatchCells), voxels_(kBatchCells) {}
@@ -21,15 +21,14 @@ class Finalizer {
   /// Takes a batch off the front of `cells`. Its voxels are valid until the next call.
   std::span<const Voxel> take(std::span<const Cell>& cells);
 
-  /// Of all the cells taken, those with fewer than `min_points`.
-  std::uint64_t sparse() const { return sparse_; }
+  /// Whether `take` would give its voxel, in a fraction of the time.
+  bool keeps(const Cell& cell) const;
 
  private:
   cpu::Kernels kernels_ = cpu::choose_kernels();
   GridRules rules_;
   std::vector<cpu::CellRef> refs_;
   std::vector<Voxel> voxels_;
-  std::uint64_t sparse_ = 0;
 };
 
 /// A whole map, whose cells pass by once.

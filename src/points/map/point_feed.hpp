@@ -8,19 +8,14 @@
 
 namespace cistern::detail {
 
-/// A worker's place for one chunk, in host memory that the device reads.
-struct ChunkRoom {
-  View<std::byte> bytes;  ///< Enough for float64 coordinates.
-  std::size_t points = 0;
-};
-
 /// Hands chunks of points to several workers.
 class PointFeed {
  public:
   virtual ~PointFeed() = default;
 
-  /// Thread-safe for different workers. No points means that this worker has had its last.
-  virtual PointSource next(std::size_t worker, const ChunkRoom& room) = 0;
+  /// Thread-safe for different workers. A chunk is as many points as `room` would hold, which is
+  /// host memory that the device reads. No points means that this worker has had its last.
+  virtual PointSource next(std::size_t worker, View<std::byte> room) = 0;
 
   /// About how many there are, which sizes the first table.
   virtual std::uint64_t expected_points() const = 0;
@@ -36,15 +31,17 @@ class ViewFeed final : public PointFeed {
     if (!device.is_cpu()) way_ = location.reachable_from(device) ? Way::InPlaceAtOnce : Way::Staged;
   }
 
-  PointSource next(std::size_t worker, const ChunkRoom& room) override {
+  PointSource next(std::size_t worker, View<std::byte> room) override {
     if (way_ == Way::InPlaceAtOnce && worker != 0) return {};
-    const std::size_t size = way_ == Way::InPlaceAtOnce ? kPointsInFlight : room.points;
+    const std::size_t size = way_ == Way::InPlaceAtOnce
+                                 ? kPointsInFlight / kGpuLanes
+                                 : room.size() / (3 * size_bytes(points_.dtype));
     const std::size_t first = taken_.fetch_add(size);
     if (first >= points_.count) return {};
     const PointSource chunk = points_.slice(first, std::min(size, points_.count - first));
     if (way_ != Way::Staged) return chunk;
-    return chunk.dtype == DType::Float32 ? pack<float>(chunk, room.bytes.data())
-                                         : pack<double>(chunk, room.bytes.data());
+    return chunk.dtype == DType::Float32 ? pack<float>(chunk, room.data())
+                                         : pack<double>(chunk, room.data());
   }
 
   std::uint64_t expected_points() const override { return points_.count; }

@@ -83,18 +83,17 @@ Buffer<Cell> sort_cells(const Cell* cells, std::span<cpu::CellRef> refs, cpu::Te
   return sorted;
 }
 
-Buffer<Cell> download_cells(View<const Cell> cells, View<std::byte> spare, cpu::Team team,
-                            StreamRef stream) {
+Buffer<Cell> download_cells(View<const Cell> cells, std::span<Buffer<std::byte>> spare,
+                            cpu::Team team, StreamRef stream) {
   Buffer<Cell> result = allocate_cells(cells.size());
   const View<const std::byte> from = cells.bytes();
   std::byte* const to = result.view().bytes().data();
-  const std::size_t piece_bytes = spare.size() / team.size();
   std::mutex queue;
   team.run_guarded([&](std::size_t worker, const std::atomic<bool>& /*failed*/) {
+    const std::size_t piece_bytes = spare[worker].size();
     const std::size_t end = from.size() * (worker + 1) / team.size();
     for (std::size_t at = from.size() * worker / team.size(); at < end; at += piece_bytes) {
-      const View<std::byte> piece =
-          spare.slice(worker * piece_bytes, std::min(piece_bytes, end - at));
+      const View<std::byte> piece = spare[worker].view().slice(0, std::min(piece_bytes, end - at));
       std::unique_lock lock(queue);
       copy(from.slice(at, piece.size()), piece, stream);
       const Event arrived = stream.mark();

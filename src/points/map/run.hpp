@@ -37,10 +37,10 @@ void add_points(GridSummary& total, const GridSummary& part);
 /// The cells that `refs` name, in order. It shuffles `refs`.
 Buffer<Cell> sort_cells(const Cell* cells, std::span<cpu::CellRef> refs, cpu::Team team);
 
-/// Blocking. Brings a GPU's cells through the pinned `spare`, on several threads, since touching
-/// new host memory takes longer than the copy.
-Buffer<Cell> download_cells(View<const Cell> cells, View<std::byte> spare, cpu::Team team,
-                            StreamRef stream);
+/// Blocking. Brings a GPU's cells through each worker's pinned `spare`, on several threads, since
+/// touching new host memory takes longer than the copy.
+Buffer<Cell> download_cells(View<const Cell> cells, std::span<Buffer<std::byte>> spare,
+                            cpu::Team team, StreamRef stream);
 
 /// Runs on their way to being one. Each is over twice as long as the next, so merging costs little
 /// for each cell, and together they hold less than twice the voxels.

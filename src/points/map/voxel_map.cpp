@@ -1,5 +1,6 @@
 #include "cistern/points/voxel_map.hpp"
 
+#include <atomic>
 #include <vector>
 
 #include "cistern/memory/copy.hpp"
@@ -11,23 +12,27 @@
 namespace cistern {
 
 VoxelMap detail::MapState::make(const VoxelGridOptions& options, Run run) {
-  const cpu::Team team = cpu::Team(cpu::thread_count(options.threads))
-                             .first(run.cells.size() / Finalizer::kBatchCells);
-  std::vector<Finalizer> finalizers(team.size(), Finalizer(options));
+  constexpr std::size_t kCellsPerWorker = 4096;
+  const cpu::Team team =
+      cpu::Team(cpu::thread_count(options.threads)).first(run.cells.size() / kCellsPerWorker);
+  const Finalizer finalizer(options);
   std::vector<io::GridExtent> extents(team.size());
+  std::atomic<std::uint64_t> sparse = 0;
   team.share(run.cells.size(), [&](std::size_t worker, std::size_t begin, std::size_t end) {
     io::GridExtent own;
-    for (std::span<const Cell> cells = run.span().subspan(begin, end - begin); !cells.empty();) {
-      for (const Voxel& voxel : finalizers[worker].take(cells)) own.include(voxel);
+    std::uint64_t own_sparse = 0;
+    for (const Cell& cell : run.span().subspan(begin, end - begin)) {
+      own_sparse += cell.count < options.min_points ? 1 : 0;
+      if (finalizer.keeps(cell)) own.include(io::GridExtent{1, cell.index, cell.index});
     }
     extents[worker] = own;
+    sparse += own_sparse;
   });
 
   const auto state = std::make_shared<MapState>(MapState{options, std::move(run)});
   GridSummary& summary = state->run.summary;
-  summary.sparse = 0;
+  summary.sparse = sparse;
   for (std::size_t worker = 0; worker < team.size(); ++worker) {
-    summary.sparse += finalizers[worker].sparse();
     state->kept_before.push_back(state->extent.voxels);
     state->extent.include(extents[worker]);
   }

@@ -119,6 +119,17 @@ TEST_P(MapBuilder, HugeTextCountsTowardsProgressAsItIsRead) {
   EXPECT_EQ(builder.finish().summary().points, kRows);
 }
 
+TEST_P(MapBuilder, KeepsTheVoxelsThatABuildKeepsHoweverLittleTheySpread) {
+  Points<double> points;
+  for (int voxel = 0; voxel < 100; ++voxel) {
+    for (int i = 0; i < 6; ++i) points.push_back({voxel + 0.5, 0.5 + i % 2 * voxel * 1e-6, 0.5});
+  }
+  const VoxelMap map = map_of(points);
+  EXPECT_GT(map.summary().voxels, 50U);
+  EXPECT_LT(map.summary().voxels, 90U);
+  EXPECT_TRUE(identical(map.grid(), voxelize(points)));
+}
+
 TEST_P(MapBuilder, HalfReadFileNeverBecomesAMap) {
   const TempFolder folder;
   VoxelMapBuilder builder(device());
