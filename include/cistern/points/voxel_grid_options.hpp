@@ -33,7 +33,7 @@ struct VoxelGridOptions {
   std::size_t max_voxels = 0;
 
   /// The most CPU threads to use, up to 1,024, or 0 for the available cores. A build takes one for
-  /// each 32,768 points, and at most 32. A GPU ignores it.
+  /// each 32,768 points, and at most 32. With a GPU, only a map uses them, to feed it.
   int threads = 0;
 
   Convention convention = Convention::Cistern;
