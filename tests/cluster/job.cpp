@@ -6,6 +6,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
+#include <iterator>
 
 #include "support/sanitized.hpp"
 #include "support/temp_folder.hpp"
@@ -24,7 +26,10 @@ std::size_t occurrences(const std::string& text, const std::string& part) {
 std::string own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 Outcome run_shell(const std::string& command) {
-  std::FILE* pipe = popen((command + " 2>&1 </dev/null").c_str(), "r");
+  // mpirun passes both streams on in pieces, so in one pipe a message could cut a long line in two.
+  const TempFolder folder;
+  const std::filesystem::path errors = folder / "errors";
+  std::FILE* pipe = popen((command + " 2>'" + errors.string() + "' </dev/null").c_str(), "r");
   if (pipe == nullptr) throw IoError("the shell cannot start");
   Outcome outcome;
   std::array<char, 4096> block{};
@@ -33,6 +38,8 @@ Outcome run_shell(const std::string& command) {
   }
   const int status = pclose(pipe);
   outcome.status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+  std::ifstream error_text(errors);
+  outcome.output.append(std::istreambuf_iterator<char>(error_text), {});
   return outcome;
 }
 

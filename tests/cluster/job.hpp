@@ -27,7 +27,7 @@ struct Job {
 
 struct Outcome {
   int status = 0;
-  std::string output;
+  std::string output;  ///< All of standard output, then all of standard error.
 };
 
 /// Blocking. Runs a line of the shell.
