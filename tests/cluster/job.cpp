@@ -6,9 +6,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
-#include <iterator>
 
+#include "support/file_content.hpp"
 #include "support/sanitized.hpp"
 #include "support/temp_folder.hpp"
 
@@ -38,8 +37,7 @@ Outcome run_shell(const std::string& command) {
   }
   const int status = pclose(pipe);
   outcome.status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
-  std::ifstream error_text(errors);
-  outcome.output.append(std::istreambuf_iterator<char>(error_text), {});
+  outcome.output += content_of(errors);
   return outcome;
 }
 

@@ -1,6 +1,6 @@
-add_library(cistern_test_support STATIC backends.cpp child_process.cpp clouds.cpp data.cpp main.cpp
-                                        memory_kinds.cpp process_usage.cpp reference_grid.cpp
-                                        temp_folder.cpp)
+add_library(cistern_test_support STATIC backends.cpp child_process.cpp clouds.cpp data.cpp
+                                        file_content.cpp main.cpp memory_kinds.cpp process_usage.cpp
+                                        reference_grid.cpp temp_folder.cpp)
 cistern_join_folders(cistern_test_support)
 target_include_directories(cistern_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(

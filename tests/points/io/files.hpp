@@ -8,11 +8,10 @@
 #include "cistern/points/io/read_points.hpp"
 #include "cistern/points/voxel.hpp"
 #include "support/clouds.hpp"
+#include "support/file_content.hpp"
 #include "support/temp_folder.hpp"
 
 namespace cistern::test {
-
-std::string content_of(const std::filesystem::path& path);
 
 /// `text` with `to` for every `from`. Throws if there is none, so that a test cannot miss its mark.
 std::string replaced(std::string text, std::string_view from, std::string_view to);
