@@ -51,6 +51,10 @@ struct Handled {
 
 }  // namespace
 
+std::optional<DType> PortRef::dtype() const {
+  return Handled(block_, index_, "dtype").spec().type.dtype;
+}
+
 void PortRef::set_value(const detail::ValueType& type, const void* value) const {
   const Handled port(block_, index_, "set");
   port.require(port.spec().role == Role::Parameter, "it is not a parameter");

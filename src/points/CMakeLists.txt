@@ -1,5 +1,5 @@
-target_sources(cistern PRIVATE lookup.cpp point_source.cpp point_view.cpp voxel_grid.cpp
-                               voxel_grid_builder.cpp voxel_grid_options.cpp)
+target_sources(cistern PRIVATE lookup.cpp point_source.cpp point_view.cpp voxel_columns.cpp
+                               voxel_grid.cpp voxel_grid_builder.cpp voxel_grid_options.cpp)
 add_subdirectory(align)
 add_subdirectory(cpu)
 add_subdirectory(cuda)

@@ -15,6 +15,9 @@ struct GridContent {
 
 /// What a `VoxelGrid` shares with the recordings that fill it.
 struct GridState {
+  /// Orders `stream` after the grid's build, for a blocking call that reads the result.
+  static const GridStorage& read_on(const VoxelGrid& grid, StreamRef stream, const char* operation);
+
   void fill(const GridContent& result) {
     content = recorded = result;
     indexed = false;

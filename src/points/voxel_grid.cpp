@@ -23,18 +23,25 @@ const std::shared_ptr<detail::GridState>& VoxelGrid::state() const {
   return state_;
 }
 
-HostGrid VoxelGrid::download(StreamRef stream) const {
-  detail::StreamState::of(stream).refuse_while_recording("download");
-  const detail::GridStorage& storage = built(*state(), "download");
+const detail::GridStorage& detail::GridState::read_on(const VoxelGrid& grid, StreamRef stream,
+                                                      const char* operation) {
+  StreamState::of(stream).refuse_while_recording(operation);
+  const GridStorage& storage = built(*grid.state(), operation);
   const Device device = storage.pool.device();
   if (stream.device() != device) {
-    throw InvalidArgument("download: the grid is on ", device, ", but the stream belongs to ",
+    throw InvalidArgument(operation, ": the grid is on ", device, ", but the stream belongs to ",
                           stream.device());
   }
-  state_->last_use.pass_to(stream);
+  grid.state_->last_use.pass_to(stream);
   storage.voxels.used_on(stream);
   storage.header.used_on(stream);
-  return device.is_cpu() ? download_cpu_grid(storage, stream) : download_cuda_grid(storage, stream);
+  return storage;
+}
+
+HostGrid VoxelGrid::download(StreamRef stream) const {
+  const detail::GridStorage& storage = detail::GridState::read_on(*this, stream, "download");
+  return stream.device().is_cpu() ? download_cpu_grid(storage, stream)
+                                  : download_cuda_grid(storage, stream);
 }
 
 const VoxelGridOptions& VoxelGrid::options() const {

@@ -20,6 +20,9 @@ struct BlockState;
 /// those of the graph that runs. Its calls throw `InvalidState` once the block is gone.
 class PortRef {
  public:
+  /// The type of its elements or its value. Nothing for a struct.
+  std::optional<DType> dtype() const;
+
   /// Changes a parameter. A number converts to its type if it fits.
   template <detail::PlainValue T>
   void set(const T& value) const {

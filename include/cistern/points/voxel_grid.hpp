@@ -96,6 +96,7 @@ class VoxelGrid {
  private:
   friend class VoxelGridBuilder;
   friend class VoxelMap;
+  friend struct detail::GridState;
 
   const std::shared_ptr<detail::GridState>& state() const;
 

@@ -2,6 +2,7 @@
 
 #include "points/align/cuda_search.hpp"
 #include "points/build_engine.hpp"
+#include "points/columns.hpp"
 #include "points/lookup_job.hpp"
 #include "points/map/sum_table.hpp"
 
@@ -14,6 +15,10 @@ std::unique_ptr<BuildEngine> make_cuda_engine(const Pool& /*pool*/,
 
 HostGrid download_cuda_grid(const GridStorage& /*grid*/, StreamRef /*stream*/) {
   throw Unavailable("download: this build has no CUDA backend");
+}
+
+VoxelColumns columns_on_cuda(const GridStorage& /*grid*/, StreamRef /*stream*/) {
+  throw Unavailable("to_columns: this build has no CUDA backend");
 }
 
 std::unique_ptr<SumTable> make_cuda_table(Device /*device*/, const GridRules& /*rules*/,

@@ -87,13 +87,18 @@ Buffer<std::uint32_t> sorted_order(const IndexList& indices, const GridSummary& 
   return order;
 }
 
+Buffer<std::uint32_t> sorted_order(const GridStorage& grid, const GridHeader& header,
+                                   StreamRef stream) {
+  Pool pool = grid.pool.share();
+  return sorted_order({grid.voxels.view().bytes().data(), sizeof(Voxel), header.voxels},
+                      header.summary, {header.leaf, static_cast<Convention>(header.convention)},
+                      pool, stream);
+}
+
 void sort_large(const GridStorage& grid, const GridHeader& header, View<Voxel> sorted,
                 StreamRef stream) {
   const std::size_t count = header.voxels;
-  Pool pool = grid.pool.share();
-  const Buffer<std::uint32_t> order =
-      sorted_order({grid.voxels.view().bytes().data(), sizeof(Voxel), count}, header.summary,
-                   {header.leaf, static_cast<Convention>(header.convention)}, pool, stream);
+  const Buffer<std::uint32_t> order = sorted_order(grid, header, stream);
   launch(gather_all, blocks_for(count, kThreads), kThreads, stream, grid.voxels.data(),
          order.data(), sorted.data(), count);
   count_download(count * sizeof(Voxel), stream);
