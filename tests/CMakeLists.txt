@@ -61,3 +61,7 @@ add_subdirectory(points)
 if(CISTERN_BUILD_CLI)
   add_subdirectory(cli)
 endif()
+# A sanitized library would need the same flags in the manual's programs.
+if(CISTERN_BUILD_CLI AND NOT CISTERN_SANITIZE)
+  add_subdirectory(manual)
+endif()
