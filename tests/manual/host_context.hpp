@@ -14,16 +14,12 @@
 #include "cistern/memory/selection.hpp"
 #include "cistern/memory/sharing.hpp"
 #include "cistern/memory/timeline.hpp"
+#include "cistern/partition/runner.hpp"
 #include "cistern/points/detect_segments.hpp"
 #include "cistern/points/io/read_points.hpp"
 #include "cistern/points/morton_codes.hpp"
 #include "cistern/points/segment_statistics.hpp"
 #include "cistern/points/sort_pairs.hpp"
-
-// This and points/aligner.hpp each define a `cistern::Alignment`.
-#define Alignment ArrayAlignment
-#include "cistern/partition/runner.hpp"
-#undef Alignment
 
 namespace manual {
 

@@ -17,10 +17,11 @@ TEST_P(RunnerArrays, HaveOneAllocationWithAlignedPartitions) {
   Partitions<float> u = scattered<float>({250, 375, 500}, 1);
   Runner runner(pool(), {{250, 375, 500}});
   const std::size_t before = pool().stats().buffers;
-  runner.define("k", {Param::input("A").bind(u).align(Alignment::CacheLine),
-                      Param::input("B").bind(u), Param::input("C").bind(u).align(Alignment::Page),
-                      Param::temp("T").type(DType::Int64).size(3).align(Alignment::Warp),
-                      Param::input("G").bind(u[1]).global()});
+  runner.define(
+      "k", {Param::input("A").bind(u).align(PartitionAlignment::CacheLine),
+            Param::input("B").bind(u), Param::input("C").bind(u).align(PartitionAlignment::Page),
+            Param::temp("T").type(DType::Int64).size(3).align(PartitionAlignment::Warp),
+            Param::input("G").bind(u[1]).global()});
   EXPECT_EQ(pool().stats().buffers - before, 10U) << "the values and the offsets of each";
   EXPECT_THAT(runner.offsets("A"), ElementsAre(0, 1024 / 4, 2560 / 4, 4608 / 4));
   EXPECT_THAT(runner.offsets("B"), ElementsAre(0, 250, 625, 1125));
@@ -53,9 +54,9 @@ TEST_P(RunnerArrays, OneViewOnTheHostMayHoldAllPartitions) {
   std::vector<double> back(values.size());
   Runner runner(pool(), {{130, 0, 70}});
   runner
-      .define(
-          "in",
-          {Param::input("U").bind(StridedView(host_view(values), {3, 200})).align(Alignment::Warp)})
+      .define("in", {Param::input("U")
+                         .bind(StridedView(host_view(values), {3, 200}))
+                         .align(PartitionAlignment::Warp)})
       .copy_to("U", stream());
   EXPECT_EQ(to_host(runner.view<double>("U", 2))[4], values[200 + 131]);
   runner.define("out", {Param::input("U").bind(StridedView(host_view(back), {3, 200}))})

@@ -8,7 +8,7 @@
 namespace cistern {
 
 /// Where each partition of an array begins. The values are bytes.
-enum class Alignment : std::uint16_t { None = 1, CacheLine = 64, Warp = 128, Page = 4096 };
+enum class PartitionAlignment : std::uint16_t { None = 1, CacheLine = 64, Warp = 128, Page = 4096 };
 
 namespace detail {
 
@@ -27,7 +27,7 @@ struct ParamSpec {
   std::optional<DType> converted;
   std::optional<DType> type;
   std::optional<std::size_t> size;
-  std::optional<Alignment> alignment;
+  std::optional<PartitionAlignment> alignment;
 };
 
 }  // namespace detail
@@ -87,7 +87,7 @@ class Param {
   /// The values that each partition has of a temp.
   Param& size(std::size_t values) { return with(spec_.size, values); }
 
-  Param& align(Alignment alignment) { return with(spec_.alignment, alignment); }
+  Param& align(PartitionAlignment alignment) { return with(spec_.alignment, alignment); }
 
  private:
   friend class Runner;

@@ -9,7 +9,7 @@
 
 namespace cistern::detail {
 
-DeviceArray::DeviceArray(Layout layout, Alignment alignment, Pool& pool, StreamRef stream)
+DeviceArray::DeviceArray(Layout layout, PartitionAlignment alignment, Pool& pool, StreamRef stream)
     : layout_(std::move(layout)) {
   constexpr std::size_t kPoolAlignment = 256;
   const auto unit = static_cast<std::size_t>(alignment);
@@ -30,7 +30,7 @@ DeviceArray::DeviceArray(Layout layout, std::span<const Piece> views)
     : layout_(std::move(layout)), writable_(std::ranges::all_of(views, &Piece::writable)) {
   for (const Piece& view : views) ranges_.push_back(view.values.bytes());
   whole_ = ranges_[0];
-  place_parts(layout_, Alignment::None);
+  place_parts(layout_, PartitionAlignment::None);
   if (views.size() == 1) return;
   // The kernel sees one array, from the lowest of them to the highest.
   std::uintptr_t low = UINTPTR_MAX;

@@ -10,7 +10,7 @@ namespace cistern::detail {
 class DeviceArray {
  public:
   /// Blocking. Zeros, in a layout that has its offsets.
-  DeviceArray(Layout layout, Alignment alignment, Pool& pool, StreamRef stream);
+  DeviceArray(Layout layout, PartitionAlignment alignment, Pool& pool, StreamRef stream);
 
   /// In place. `layout` is that of `views`, with no offsets yet.
   DeviceArray(Layout layout, std::span<const Piece> views);

@@ -120,7 +120,7 @@ class Definer {
       made = std::make_shared<DeviceArray>(std::move(layout), pieces);
     } else {
       require_on_host(pieces);
-      const Alignment alignment = spec.alignment.value_or(Alignment::None);
+      const PartitionAlignment alignment = spec.alignment.value_or(PartitionAlignment::None);
       place_parts(layout, alignment);
       made = std::make_shared<DeviceArray>(std::move(layout), alignment, runner_.pool,
                                            runner_.setup_stream());
@@ -172,7 +172,8 @@ void check_use(const Definition::Array& array, std::span<const std::size_t> elem
   if (array.written() && (!memory.writable() || array.is_matrix()))
     throw InvalidArgument("it is read-only, so it can only be an input");
   if (array.spec.copies_back && !memory.in_place()) array.host_pieces(false, elements);
-  const auto unit = static_cast<std::size_t>(array.spec.alignment.value_or(Alignment::None));
+  const auto unit =
+      static_cast<std::size_t>(array.spec.alignment.value_or(PartitionAlignment::None));
   for (std::size_t p = 0; p < memory.layout().sizes.size(); ++p) {
     if (memory.part(p).empty() ||
         reinterpret_cast<std::uintptr_t>(memory.part(p).data()) % unit == 0)

@@ -123,7 +123,7 @@ Layout measure(std::span<const Piece> pieces, bool per_partition, Layout::Kind k
   return layout;
 }
 
-void place_parts(Layout& layout, Alignment alignment) {
+void place_parts(Layout& layout, PartitionAlignment alignment) {
   const std::size_t value_bytes = size_bytes(layout.dtype);
   const std::size_t unit = std::max(static_cast<std::size_t>(alignment), value_bytes);
   layout.offsets = {0};

@@ -37,7 +37,7 @@ Layout measure(std::span<const Piece> pieces, bool per_partition, Layout::Kind k
                std::span<const std::size_t> elements);
 
 /// Gives each part the next place that has that alignment.
-void place_parts(Layout& layout, Alignment alignment);
+void place_parts(Layout& layout, PartitionAlignment alignment);
 
 /// Whether its values are consecutive, a column after another.
 bool in_device_order(const Piece& piece);
