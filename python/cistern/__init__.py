@@ -10,8 +10,10 @@ from ._align import align as align
 from ._allocators import set_cupy_allocator as set_cupy_allocator
 from ._allocators import set_torch_allocator as set_torch_allocator
 from ._core import *  # noqa: F403
-from ._core import __version__ as __version__
+from ._core import _version
 from ._errors import *  # noqa: F403
 from ._receiver import Receiver as Receiver
+
+__version__ = _version
 
 _process.install_hooks()

@@ -112,8 +112,8 @@ def describe_dtype(dtype: Any) -> str | Record:
 def _describe_numpy_dtype(dtype: np.dtype[Any]) -> str | Record:
     if dtype.fields is None and dtype.type is not np.void:
         return dtype.name if dtype.isnative else dtype.str
-    fields = dtype.fields or {}
-    return [(name, str(fields[name][0]), fields[name][1]) for name in dtype.names or ()], dtype.itemsize
+    fields = dtype.fields.items() if dtype.fields else ()
+    return [(name, str(field[0]), field[1]) for name, field in fields], dtype.itemsize
 
 
 def numpy_dtype(dtype: DType) -> np.dtype[Any]:

@@ -4,14 +4,36 @@ import os
 import uuid
 from pathlib import Path
 
+import cistern
 import pytest
 from libraries import LIBRARIES
 from support import SlowWriter, require_device
 
-import cistern
-
 # JAX would take most of the GPU's memory for itself.
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+
+ALL_SKIPPED = 77  # The status that CTest shows as a skip.
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_itemcollected(item):
+    values = item.callspec.params.values() if hasattr(item, "callspec") else []
+    if any(isinstance(value, str) and value.split("-")[-1] == "cuda" for value in values):
+        item.add_marker("cuda")
+    if "real_data" in item.fixturenames:
+        item.add_marker("real_data")
+
+
+def pytest_sessionfinish(session):
+    outcomes = session.config.pluginmanager.get_plugin("terminalreporter").stats
+    if session.exitstatus == 0 and "skipped" in outcomes:
+        if session.config.getoption("--no-skips"):
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+        elif "passed" not in outcomes:
+            session.exitstatus = ALL_SKIPPED
 
 
 @pytest.fixture(params=["cpu", "cuda"])

@@ -6,9 +6,8 @@ import sys
 import textwrap
 import threading
 
-import pytest
-
 import cistern
+import pytest
 
 PATIENCE = 120  # Seconds, after which a test that would hang fails.
 

@@ -1,10 +1,9 @@
 """PyTorch takes one allocator for life, so each of its tests is a process."""
 
+import cistern
 import numpy as np
 import pytest
 from support import run_python
-
-import cistern
 
 TRAIN = """
     import os, sys
@@ -16,7 +15,8 @@ TRAIN = """
     torch.use_deterministic_algorithms(True)
     torch.manual_seed(0)
     nn = torch.nn
-    model = nn.Sequential(nn.Conv2d(1, 8, 3), nn.ReLU(), nn.Flatten(), nn.Linear(8 * 14 * 14, 10)).cuda()
+    layers = [nn.Conv2d(1, 8, 3), nn.ReLU(), nn.Flatten(), nn.Linear(8 * 14 * 14, 10)]
+    model = nn.Sequential(*layers).cuda()
     images, labels = torch.randn(64, 1, 16, 16).cuda(), torch.randint(10, (64,)).cuda()
     optimiser = torch.optim.Adam(model.parameters())
     for step in range(30):
@@ -40,7 +40,9 @@ def torch(gpu):
 
 
 def test_model_trains_with_the_same_losses(torch):
-    own, pooled = (np.loadtxt(run_python(TRAIN, which).splitlines()) for which in ("own", "cistern"))
+    own, pooled = (
+        np.loadtxt(run_python(TRAIN, which).splitlines()) for which in ("own", "cistern")
+    )
     np.testing.assert_array_equal(pooled[:, 0], own[:, 0])
     assert pooled[-1, 0] < pooled[0, 0] / 2
     assert own[-1, 1] == 0
@@ -73,8 +75,9 @@ def test_torch_hears_of_limits_captures_and_late_calls(torch):
     assert torch.empty(0, device="cuda").sum().item() == 0
     with pytest.raises(cistern.InvalidState, match="before the first"):
         cistern.set_torch_allocator(pool)
-    with pytest.raises(RuntimeError, match="cannot capture"), torch.cuda.graph(torch.cuda.CUDAGraph()):
-        pass
+    with pytest.raises(RuntimeError, match="cannot capture"):
+        with torch.cuda.graph(torch.cuda.CUDAGraph()):
+            pass
     print("done")
     """
     assert run_python(START + code) == "done\n"

@@ -1,11 +1,12 @@
 import pickle
 
+import cistern
 import numpy as np
 import pytest
 
-import cistern
-
-POINT = np.dtype({"names": ["x", "ring"], "formats": ["f4", "u2"], "offsets": [0, 8], "itemsize": 12})
+POINT = np.dtype(
+    {"names": ["x", "ring"], "formats": ["f4", "u2"], "offsets": [0, 8], "itemsize": 12}
+)
 SCALARS = ["int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"]
 SCALARS += ["float16", "float32", "float64", "complex64", "complex128"]
 
@@ -28,7 +29,9 @@ def test_values_come_back_from_every_location(any_device, dtype):
 @pytest.mark.parametrize("shape", [(), (0,), (0, 3), (1,) * 8])
 def test_odd_shapes_come_back(device, shape):
     values = np.full(shape, 7, np.int32)
-    np.testing.assert_array_equal(cistern.download(cistern.upload(values, device)), values, strict=True)
+    np.testing.assert_array_equal(
+        cistern.download(cistern.upload(values, device)), values, strict=True
+    )
 
 
 def test_parts_are_those_of_numpy(device):
@@ -36,9 +39,13 @@ def test_parts_are_those_of_numpy(device):
     buffer = cistern.upload(values, device)
     for index in [1, -1, np.s_[1:], np.s_[:, 2], np.s_[::2, 1:3, ::3], np.s_[5:], (2, 3, 4)]:
         np.testing.assert_array_equal(cistern.download(buffer[index]), values[index], strict=True)
-    np.testing.assert_array_equal(cistern.download(buffer.transpose([2, 0, 1])), values.transpose(2, 0, 1))
+    np.testing.assert_array_equal(
+        cistern.download(buffer.transpose([2, 0, 1])), values.transpose(2, 0, 1)
+    )
     np.testing.assert_array_equal(cistern.download(buffer.reshape((6, 10))), values.reshape(6, 10))
-    np.testing.assert_array_equal(cistern.download(buffer.reinterpret("int32")), values.view("i4").ravel())
+    np.testing.assert_array_equal(
+        cistern.download(buffer.reinterpret("int32")), values.view("i4").ravel()
+    )
     with pytest.raises(IndexError):
         buffer[3]
     with pytest.raises(ValueError, match="positive"):

@@ -3,12 +3,11 @@ import signal
 import subprocess
 import sys
 
+import cistern
 import numpy as np
 import pytest
 from libraries import OnlyInterface
 from support import PATIENCE, SlowWriter, finish, run_python, start_python
-
-import cistern
 
 VALUES = np.arange(12, dtype=np.float32).reshape(3, 4)
 
@@ -25,7 +24,10 @@ SEND_THREE = """
 def test_frame_brings_arrays_metadata_and_times(any_device, channel):
     layout = cistern.FrameLayout().add("y", "uint8", (2, 3), strides=(8, 1)).add("v", "f4", (3, 4))
     notes = {"count": 3, "gain": 0.5, "name": "café", "blob": b"\0\1"}
-    with cistern.Receiver(channel, any_device) as receiver, cistern.Sender(channel, any_device) as sender:
+    with (
+        cistern.Receiver(channel, any_device) as receiver,
+        cistern.Sender(channel, any_device) as sender,
+    ):
         loan = sender.loan(layout)
         cistern.copy(np.ones((2, 3), np.uint8), loan["y"])
         cistern.copy(VALUES, loan["v"])

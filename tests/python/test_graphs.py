@@ -1,11 +1,10 @@
 import gc
 
+import cistern
 import numpy as np
 import pytest
-from support import SlowWriter
-
-import cistern
 from cistern import Expression, Port, Tier
+from support import SlowWriter
 
 X = Expression.input("x", "float32")
 ONE_TO_THREE = np.array([1, 2, 3], np.float32)
@@ -134,7 +133,11 @@ def test_call_block_records_python_calls(mutable_library):
         cistern.copy(tail, call.output("out", "f4")[count:], call.stream)
 
     size = lambda values: values.parameter("count") + 3  # noqa: E731
-    ports = [Port.input("in", "f4"), Port.parameter("count", "int32", 1), Port.output("out", "f4", size)]
+    ports = [
+        Port.input("in", "f4"),
+        Port.parameter("count", "int32", 1),
+        Port.output("out", "f4", size),
+    ]
     graph = cistern.GraphContext(library.device)
     block = graph.add("join", cistern.call_block(ports, record))
     block["in"].bind(library.array(-ONE_TO_THREE))

@@ -1,9 +1,8 @@
 """Single kernels, the partitioned runner and bandwidth."""
 
+import cistern
 import numpy as np
 import pytest
-
-import cistern
 from cistern import Param, bandwidth
 
 TURN = """
@@ -29,7 +28,9 @@ def turn(runner, u, w):
 
 def test_launch_checks_its_arguments(mutable_library):
     library = mutable_library
-    kernel = cistern.OklKernel(cistern.ModuleCache(library.device), cistern.KernelSource(ADD, "add"))
+    kernel = cistern.OklKernel(
+        cistern.ModuleCache(library.device), cistern.KernelSource(ADD, "add")
+    )
     values = library.array(np.zeros(40, np.float32))
     kernel.launch([np.int64(40), 2, values])
     assert library.values(values).tolist() == [2] * 40
@@ -63,7 +64,9 @@ def test_runner_copies_matrices_of_each_partition(device):
 def test_runner_works_in_place_on_a_librarys_arrays(mutable_library):
     library = mutable_library
     runner, w = cistern.Runner(library.device, [2, 1]), library.array(np.zeros(6))
-    kernel = turn(runner, Param.input("U").bind(library.array(np.arange(6.0))), Param.output("W").bind(w))
+    kernel = turn(
+        runner, Param.input("U").bind(library.array(np.arange(6.0))), Param.output("W").bind(w)
+    )
     before = cistern.counters()
     kernel.run()
     moved = cistern.counters() - before

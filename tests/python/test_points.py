@@ -1,9 +1,8 @@
 import pickle
 
+import cistern
 import numpy as np
 import pytest
-
-import cistern
 
 COLUMNS = ["index", "count", "mean", "covariance", "inverse"]
 
@@ -22,13 +21,17 @@ def assert_same(voxels, expected):
 def test_grid_agrees_with_two_passes_in_numpy(device):
     points = np.random.default_rng(1).normal(0, 2, (5000, 3))
     found = host(cistern.voxelize(cistern.upload(points, device), 2.0, min_eigenvalue_ratio=1e-4))
-    cells, members, counts = np.unique(np.floor(points / 2), axis=0, return_inverse=True, return_counts=True)
+    cells, members, counts = np.unique(
+        np.floor(points / 2), axis=0, return_inverse=True, return_counts=True
+    )
     kept = np.flatnonzero(counts >= 6)
     np.testing.assert_array_equal(found["index"], cells[kept])
     np.testing.assert_array_equal(found["count"], counts[kept])
     groups = [points[members.ravel() == cell] for cell in kept]
     np.testing.assert_allclose(found["mean"], [group.mean(axis=0) for group in groups], atol=4e-6)
-    np.testing.assert_allclose(found["covariance"], [np.cov(group.T) for group in groups], atol=1e-5)
+    np.testing.assert_allclose(
+        found["covariance"], [np.cov(group.T) for group in groups], atol=1e-5
+    )
     assert np.abs(found["inverse"] @ found["covariance"] - np.eye(3)).max() < 1e-3
 
 
@@ -79,7 +82,9 @@ def test_strided_and_wider_arrays_are_read_in_place(mutable_library, street_poin
 def test_other_numbers_are_converted(library, street_points, dtype):
     points = (street_points * 10).astype(dtype)
     found = cistern.voxelize(library.array(points), 10)
-    np.testing.assert_array_equal(library.values(found.count), cistern.voxelize(points.astype(float), 10).count)
+    np.testing.assert_array_equal(
+        library.values(found.count), cistern.voxelize(points.astype(float), 10).count
+    )
 
 
 def packed(points, order="<"):
@@ -136,7 +141,12 @@ def test_no_points_give_no_voxels(library):
 
 @pytest.mark.parametrize(
     ("shape", "words"),
-    [((9,), "two axes"), ((9, 2), "three or more"), ((3, 500), "transposed"), ((2, 2, 3), "reshape")],
+    [
+        ((9,), "two axes"),
+        ((9, 2), "three or more"),
+        ((3, 500), "transposed"),
+        ((2, 2, 3), "reshape"),
+    ],
 )
 def test_wrong_shape_is_refused(shape, words):
     with pytest.raises(ValueError, match=words):
@@ -171,7 +181,9 @@ def test_scan_is_found_where_it_was_moved(library, street_points):
     result = cistern.align(library.array(street_points), library.array(scan))
     assert result.converged, cistern.explain(result.status)
     np.testing.assert_allclose(result.pose.matrix, truth.matrix, atol=0.02)
-    np.testing.assert_allclose((pickle.loads(pickle.dumps(truth)) @ truth.inverse()).matrix, np.eye(4), atol=1e-12)
+    np.testing.assert_allclose(
+        (pickle.loads(pickle.dumps(truth)) @ truth.inverse()).matrix, np.eye(4), atol=1e-12
+    )
 
 
 def test_aligner_takes_maps_grids_and_guesses(device, street, tmp_path):

@@ -2,12 +2,11 @@
 
 import gc
 
+import cistern
 import numpy as np
 import pytest
 from libraries import OnlyDlpack, OnlyInterface
 from support import SlowWriter
-
-import cistern
 
 ZEROS, ONES = np.zeros(256, np.float32), np.ones(256, np.float32)
 
@@ -54,6 +53,14 @@ def test_consumer_on_a_side_stream_follows_a_slow_kernel(streamed_library, way):
         array = getattr(library, way)(target if way == "adopt" else OnlyInterface(target))
         assert way != "adopt" or not slow.stream.done(), "DLPack made the host wait"
         np.testing.assert_array_equal(library.values(array + 1), ONES + 1)
+
+
+def test_as_torch_follows_a_slow_kernel(device, slow):
+    pytest.importorskip("torch")
+    source, target = (cistern.upload(values, device) for values in (ONES, ZEROS))
+    assert source.as_torch().sum().item() == len(ONES)
+    slow.copy(source, target)
+    assert target.as_torch().sum().item() == len(ONES)
 
 
 @pytest.mark.parametrize("wrap", [lambda array: array, OnlyDlpack], ids=["itself", "dlpack"])

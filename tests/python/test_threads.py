@@ -4,12 +4,11 @@ import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import cistern
 import numpy as np
 import pytest
-from support import ends_with_ctrl_c, run_python
-
-import cistern
 from cistern import bandwidth
+from support import ends_with_ctrl_c, run_python
 
 
 def test_ctrl_c_ends_the_waits_of_a_channel(channel):

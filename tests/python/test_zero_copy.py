@@ -1,11 +1,10 @@
 import gc
 import weakref
 
+import cistern
 import numpy as np
 import pytest
 from libraries import OnlyDlpack, OnlyInterface
-
-import cistern
 
 VALUES = np.arange(12, dtype=np.float32).reshape(3, 4)
 
@@ -128,5 +127,7 @@ def test_bfloat16_and_lazy_tensors_of_torch(device):
     buffer = cistern.upload(tensor, tensor.device)
     assert buffer.dtype == torch.bfloat16
     assert torch.equal(torch.from_dlpack(buffer), tensor)
+    assert torch.equal(buffer[::2].as_torch(), tensor[::2])
+    assert buffer.as_torch().data_ptr() == buffer.data
     with pytest.raises(ValueError, match="resolve_conj"):
         cistern.as_buffer(torch.ones(2, dtype=torch.complex64, device=device.name).conj())

@@ -72,6 +72,12 @@ void add_protocols(nb::class_<Array>& type) {
           "__cuda_array_interface__", [](const Array& self) -> Hinted<"dict[str, typing.Any]"> {
             return export_cuda_array(self);
           })
+      .def(
+          "as_torch",
+          [](const Array& self) -> Any {
+            return dlpack::export_like(self, nb::module_::import_("torch").attr("Tensor"));
+          },
+          "What `torch.from_dlpack` gives, in a fraction of its time.")
       .def("__array__", &as_numpy, "dtype"_a = nb::none(), "copy"_a = nb::none());
 }
 

@@ -104,7 +104,8 @@ Array import_array(nb::handle object);
 Any export_capsule(const Array& array, nb::handle stream, nb::handle max_version,
                    nb::handle dl_device, std::optional<bool> copy);
 
-/// An array of that library over the same memory, ready for its current stream.
-nb::object export_object(const Array& array, const Exchange& library);
+/// An array over the same memory, of the library that the class `like` belongs to, and ready for
+/// its current stream. It is NumPy's, or the `Buffer`, if that library has none for the device.
+nb::object export_like(const Array& array, nb::handle like);
 
 }  // namespace cistern::python::dlpack

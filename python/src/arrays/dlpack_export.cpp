@@ -97,15 +97,18 @@ Any export_capsule(const Array& array, nb::handle stream, nb::handle max_version
   return Export<VersionedTensor>::capsule(managed);
 }
 
-nb::object export_object(const Array& array, const Exchange& library) {
-  if (array.device().is_cpu()) {
-    array.await();
+nb::object export_like(const Array& array, nb::handle like) {
+  const Exchange* library = Exchange::of(like);
+  if (library == nullptr) return support("array_like")(array, like);
+  if (array.device().kind() == DeviceKind::Cuda) {
+    array.share_with(library->current_queue(array.device()));
   } else {
-    array.share_with(library.current_queue(array.device()));
+    order_for_consumer(array, nb::none());
   }
   void* object = nullptr;
-  if (library.to_object(Export<VersionedTensor>::make(array), &object) != 0)
+  if (library->to_object(Export<VersionedTensor>::make(array), &object) != 0) {
     throw nb::python_error();
+  }
   return nb::steal(static_cast<PyObject*>(object));
 }
 

@@ -20,7 +20,7 @@ NB_MODULE(_core, module) {
   // A daemon thread, or a tensor in a library's cache, may hold an object to the end.
   nb::set_leak_warnings(false);
   module.doc() = "The compiled half of the package. Use the names in `cistern`.";
-  module.attr("__version__") = CISTERN_VERSION;
+  module.attr("_version") = CISTERN_VERSION;
 
   // A forked child would wait for ever for the OpenMP threads that it has not inherited.
   module.def("_end_idle_threads", [] { omp_pause_resource_all(omp_pause_soft); });

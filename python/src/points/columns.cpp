@@ -53,10 +53,7 @@ Columns::Columns(const HostGrid& grid, double grid_leaf)
 
 Any Columns::column(std::size_t place) {
   nb::object& converted = converted_.at(place);
-  if (converted.is_valid()) return converted;
-  const dlpack::Exchange* library = dlpack::Exchange::of(like_);
-  converted = library != nullptr ? dlpack::export_object(buffers_[place], *library)
-                                 : support("array_like")(buffers_[place], like_);
+  if (!converted.is_valid()) converted = dlpack::export_like(buffers_[place], like_);
   return converted;
 }
 

@@ -2,6 +2,7 @@ cistern_add_test(
   builder
   MODULE points
   SOURCES capacity_test.cpp
+          columns_test.cpp
           convention_test.cpp
           cost_test.cpp
           extremes_test.cpp
