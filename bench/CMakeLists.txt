@@ -1,5 +1,3 @@
-find_package(fmt REQUIRED)
-
 add_library(cistern_bench_support STATIC support/peak_memory.cpp support/timing.cpp
                                          support/workloads.cpp)
 target_include_directories(cistern_bench_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,8 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(Threads REQUIRED)
-
 # What the tests call, too: plans, judgement and reports need no machine.
 add_library(
   cistern_cli_parts STATIC
@@ -90,9 +85,3 @@ set_target_properties(cistern_cli PROPERTIES OUTPUT_NAME cistern)
 target_link_libraries(cistern_cli PRIVATE cistern_cli_parts cistern_lidar_simulator CLI11::CLI11
                                           Threads::Threads)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS CISTERN_VERSION="${PROJECT_VERSION}")
-
-if(BUILD_SHARED_LIBS)
-  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  set_target_properties(cistern_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
-endif()
-install(TARGETS cistern_cli)

@@ -5,10 +5,7 @@ find_library(LZF_LIBRARY NAMES lzf liblzf)
 mark_as_advanced(LZF_INCLUDE_DIR LZF_LIBRARY)
 
 include(FindPackageHandleStandardArgs)
-find_package_handle_standard_args(
-  LZF
-  REQUIRED_VARS LZF_LIBRARY LZF_INCLUDE_DIR
-  REASON_FAILURE_MESSAGE "On Debian and Ubuntu, install liblzf-dev.")
+find_package_handle_standard_args(LZF REQUIRED_VARS LZF_LIBRARY LZF_INCLUDE_DIR)
 
 if(LZF_FOUND AND NOT TARGET LZF::LZF)
   add_library(LZF::LZF UNKNOWN IMPORTED)

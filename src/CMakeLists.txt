@@ -1,10 +1,3 @@
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
-find_package(fmt REQUIRED)
-find_package(LZF REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-
 add_library(cistern)
 add_library(cistern::cistern ALIAS cistern)
 set_target_properties(cistern PROPERTIES VERSION ${PROJECT_VERSION}
@@ -21,10 +14,6 @@ if(CISTERN_HAS_CUDA)
   target_link_libraries(cistern PRIVATE CUDA::cudart_static)
 endif()
 
-find_path(CISTERN_XXHASH xxhash.h)
-if(NOT CISTERN_XXHASH)
-  message(FATAL_ERROR "xxhash.h is missing. On Debian or Ubuntu: apt-get install libxxhash-dev")
-endif()
 target_include_directories(cistern SYSTEM PRIVATE ${CISTERN_XXHASH})
 
 set(modules os core memory cluster interop jit graph partition channel bandwidth points)

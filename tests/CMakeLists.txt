@@ -1,7 +1,3 @@
-find_package(fmt REQUIRED)
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
 include(GoogleTest)
 
 add_subdirectory(support)

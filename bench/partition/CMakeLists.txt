@@ -3,7 +3,6 @@ if(NOT Eigen3_FOUND)
   message(STATUS "Cistern: no Eigen (libeigen3-dev), so cistern_bench_partition is left out")
   return()
 endif()
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_executable(cistern_bench_partition cpu_table.cpp eigen_baseline.cpp main.cpp)
 target_link_libraries(cistern_bench_partition PRIVATE cistern_bench_support Eigen3::Eigen

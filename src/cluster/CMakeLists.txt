@@ -13,7 +13,6 @@ target_sources(
           session.cpp
           share.cpp
           staging.cpp)
-file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(mpi_library.cpp TARGET_DIRECTORY cistern
                             PROPERTIES COMPILE_DEFINITIONS CISTERN_BIN_TO_LIB="${bin_to_lib}")
 
@@ -33,12 +32,12 @@ set_target_properties(cistern_mpi PROPERTIES SUFFIX .so.${api_version}
 add_dependencies(cistern cistern_mpi)
 
 # A static library ends up in a program that may lie anywhere, so that is told where to look.
-if(NOT BUILD_SHARED_LIBS)
+if(NOT BUILD_SHARED_LIBS AND CISTERN_INSTALL)
   cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_LIBDIR BASE_DIRECTORY "$<INSTALL_PREFIX>"
              OUTPUT_VARIABLE installed)
   target_link_options(cistern INTERFACE "$<INSTALL_INTERFACE:LINKER:-rpath,${installed}>")
-  if(NOT PROJECT_IS_TOP_LEVEL)
-    target_link_options(cistern INTERFACE
-                        "$<BUILD_INTERFACE:LINKER:-rpath,${CMAKE_LIBRARY_OUTPUT_DIRECTORY}>")
-  endif()
+endif()
+if(NOT BUILD_SHARED_LIBS AND NOT PROJECT_IS_TOP_LEVEL)
+  target_link_options(cistern INTERFACE
+                      "$<BUILD_INTERFACE:LINKER:-rpath,${CMAKE_LIBRARY_OUTPUT_DIRECTORY}>")
 endif()

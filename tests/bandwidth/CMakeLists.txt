@@ -1,5 +1,3 @@
-find_package(nlohmann_json REQUIRED)
-
 set(sources copies_test.cpp latch_test.cpp parts_test.cpp ranks_test.cpp)
 if(CISTERN_HAS_CUDA)
   list(APPEND sources driver_calls_test.cpp fake_driver.cpp)

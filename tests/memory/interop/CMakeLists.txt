@@ -1,6 +1,3 @@
-find_path(CISTERN_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
-find_path(CISTERN_EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
-
 cistern_add_test(
   interop
   MODULE memory

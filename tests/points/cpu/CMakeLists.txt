@@ -1,4 +1,3 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 cistern_add_test(cpu_engine MODULE points SOURCES engine_test.cpp plain_grid.cpp
                  LIBRARIES OpenMP::OpenMP_CXX)
 target_include_directories(cpu_engine_test PRIVATE ${PROJECT_SOURCE_DIR}/src)

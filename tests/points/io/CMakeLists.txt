@@ -1,7 +1,3 @@
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
-find_package(fmt REQUIRED)
-find_package(LZF REQUIRED)
-
 add_library(cistern_test_files STATIC encodings.cpp files.cpp las_files.cpp samples.cpp)
 target_link_libraries(cistern_test_files PUBLIC cistern_test_support
                       PRIVATE fmt::fmt LZF::LZF ${CMAKE_DL_LIBS})

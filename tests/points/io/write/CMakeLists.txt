@@ -1,5 +1,3 @@
-find_package(ZLIB REQUIRED)
-
 target_sources(
   points_io_test
   PRIVATE grids.cpp

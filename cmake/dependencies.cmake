@@ -1,0 +1,25 @@
+# Finds all that the chosen parts cannot do without, or stops with the one line that installs it.
+
+include(${CMAKE_CURRENT_LIST_DIR}/need.cmake)
+
+cistern_need_libraries(${CMAKE_CURRENT_LIST_DIR})
+cistern_need_header(CISTERN_XXHASH libxxhash-dev xxhash.h)
+if(CISTERN_BUILD_CLI)
+  cistern_need(CLI11::CLI11 libcli11-dev CLI11)
+endif()
+if(CISTERN_BUILD_CLI OR CISTERN_BUILD_TESTS)
+  cistern_need(nlohmann_json::nlohmann_json nlohmann-json3-dev nlohmann_json)
+endif()
+if(CISTERN_BUILD_TESTS)
+  cistern_need(Eigen3::Eigen libeigen3-dev Eigen3 NO_MODULE)
+  cistern_need(GTest::gtest libgtest-dev GTest)
+  cistern_need(GTest::gmock libgmock-dev GTest)
+  cistern_need(rapidcheck librapidcheck-dev rapidcheck)
+  cistern_need_header(CISTERN_EGL_INCLUDE_DIR libegl-dev EGL/egl.h)
+  cistern_need_header(CISTERN_OPENCL_INCLUDE_DIR opencl-c-headers CL/cl.h)
+endif()
+
+if(cistern_missing)
+  cistern_describe_missing(remedy)
+  message(FATAL_ERROR "${remedy}")
+endif()
