@@ -3,7 +3,6 @@
 #include "channel_command.hpp"
 #include "cistern/channel/directory.hpp"
 #include "points/io/encodings.hpp"
-#include "support/sanitized.hpp"
 
 namespace cistern::test {
 namespace {
@@ -113,10 +112,9 @@ TEST_F(PublishOnHost, MeetsVoxelizeOnAnotherHostOfItsJob) {
   }
   const Result result = shell(
       folder,
-      std::string(kWholeLeakTraces) +
-          "mpirun --allow-run-as-root --oversubscribe --bind-to none --timeout 120 --mca pml ob1 "
-          "--mca btl self,vader --mca oob_tcp_if_include lo --mca orte_tmpdir_base \"$PWD\" "
-          "-n 1 env CISTERN_HOST_ID=car " +
+      "mpirun --allow-run-as-root --oversubscribe --bind-to none --timeout 120 --mca pml ob1 "
+      "--mca btl self,vader --mca oob_tcp_if_include lo --mca orte_tmpdir_base \"$PWD\" "
+      "-n 1 env CISTERN_HOST_ID=car " +
           publisher("\"$SAMPLE\" --rate 0") +
           " : -n 1 env CISTERN_HOST_ID=server cistern voxelize channel:lidar --json -o far.csv");
   EXPECT_EQ(result.status, 0) << result.err;

@@ -1,6 +1,5 @@
 #include "channel_command.hpp"
 #include "points/io/encodings.hpp"
-#include "support/sanitized.hpp"
 
 namespace cistern::test {
 namespace {
@@ -72,7 +71,6 @@ TEST_P(VoxelizeMaps, NoScanIsOverwrittenOrJoinedByAGrid) {
 TEST_P(VoxelizeMaps, MpirunWritesTheBytesOfOneProcess) {
   if (CISTERN_HAS_MPI == 0) GTEST_SKIP() << "Cistern was built without MPI";
   const std::string job =
-      std::string(kWholeLeakTraces) +
       "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca orte_tmpdir_base \"$PWD\" "
       "--mca pml ob1 --mca oob_tcp_if_include lo --mca btl self,vader -n 3 " +
       command();

@@ -8,7 +8,6 @@
 #include <filesystem>
 
 #include "support/file_content.hpp"
-#include "support/sanitized.hpp"
 #include "support/temp_folder.hpp"
 
 namespace cistern::test {
@@ -45,7 +44,6 @@ Outcome run_job(const Job& job) {
   // Jobs that run side by side share no channels, and none of Open MPI's files.
   const TempFolder folder;
   std::string command = "CISTERN_TEST_JOB=1 CISTERN_RUNTIME_DIR='" + folder.path().string() + "' ";
-  command += kWholeLeakTraces;
   command += "mpirun --allow-run-as-root --oversubscribe --bind-to none --timeout 300";
   command += " --mca orte_tmpdir_base '" + folder.path().string() + "'";
   command += " --mca odls_base_sigkill_timeout 0 --mca pml ob1 --mca oob_tcp_if_include lo";

@@ -12,3 +12,9 @@ set_source_files_properties(
                       CISTERN_VALIDATION_SETTINGS="${CMAKE_CURRENT_SOURCE_DIR}/vk_layer_settings.txt")
 
 add_library(cistern_barrier_validation OBJECT barrier_validation.cpp)
+
+if(CISTERN_HAS_MPI AND CISTERN_SANITIZE MATCHES "address")
+  add_library(cistern_mpi_leaks OBJECT mpi_leaks.cpp)
+  target_link_libraries(cistern_mpi_leaks PRIVATE MPI::MPI_CXX)
+  target_link_libraries(cistern_mpi PRIVATE cistern_mpi_leaks)
+endif()

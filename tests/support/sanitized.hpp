@@ -8,9 +8,4 @@ inline constexpr bool kSanitized = true;
 inline constexpr bool kSanitized = false;
 #endif
 
-/// Goes before `mpirun`. Open MPI unloads the modules that leak, so only their callers have names
-/// that a suppression can match.
-inline constexpr const char* kWholeLeakTraces =
-    "LSAN_OPTIONS=$LSAN_OPTIONS:fast_unwind_on_malloc=0 ";
-
 }  // namespace cistern::test
