@@ -32,6 +32,11 @@ if(CISTERN_SANITIZE)
   list(APPEND cxx_options -fsanitize=${CISTERN_SANITIZE} -fno-sanitize-recover=all
        -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${CISTERN_SANITIZE})
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -fuse-ld=lld CISTERN_HAS_LLD)
+  if(CISTERN_HAS_LLD) # Sanitized programs are large, and it is about twice as fast.
+    add_link_options(-fuse-ld=lld)
+  endif()
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
@@ -44,6 +49,14 @@ function(cistern_precompile_headers target)
   if(CISTERN_SANITIZE)
     target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map>
                               <memory> <mutex> <optional> <span> <string> <thread> <vector> ${ARGN})
+  endif()
+endfunction()
+
+# Has sanitized builds optimise sources through which the tests push so much that -Og takes minutes.
+function(cistern_optimise_when_sanitized target)
+  if(CISTERN_SANITIZE)
+    set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS -O2)
+    set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
   endif()
 endfunction()
 

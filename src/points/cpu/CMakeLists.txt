@@ -11,9 +11,4 @@ target_sources(cistern PRIVATE ${sources})
 set_source_files_properties(
   ${sources} TARGET_DIRECTORY cistern
   PROPERTIES COMPILE_OPTIONS "-fno-trapping-math;-fno-semantic-interposition")
-
-# The tests push hundreds of millions of points through these, which takes minutes at -Og.
-if(CISTERN_SANITIZE)
-  set_property(SOURCE ${sources} TARGET_DIRECTORY cistern APPEND PROPERTY COMPILE_OPTIONS -O2)
-  set_property(SOURCE ${sources} TARGET_DIRECTORY cistern PROPERTY SKIP_PRECOMPILE_HEADERS ON)
-endif()
+cistern_optimise_when_sanitized(cistern ${sources})

@@ -7,6 +7,7 @@ target_sources(
           sort_pairs.cpp
           cpu/primitives.cpp
           cpu/sort_pairs.cpp)
+cistern_optimise_when_sanitized(cistern cpu/primitives.cpp)
 if(CISTERN_HAS_CUDA)
   target_sources(cistern PRIVATE cuda/detect_segments.cu cuda/morton_codes.cu cuda/primitives.cpp
                                  cuda/segment_statistics.cu cuda/sort_pairs.cu)
