@@ -1,5 +1,8 @@
 #include "support/memory_kinds.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 namespace cistern::test {
 namespace {
 
@@ -8,8 +11,12 @@ const Location kShareable = kPlain.with_sharing();
 
 std::vector<std::uint8_t> pattern(std::size_t size, std::uint8_t seed) {
   std::vector<std::uint8_t> bytes(size);
-  // A prime period, so that pages differ from one another.
-  for (std::size_t i = 0; i < size; ++i) bytes[i] = static_cast<std::uint8_t>(i % 251 + seed);
+  constexpr std::size_t kPeriod = 251;  // A prime, so that pages differ from one another.
+  std::iota(bytes.data(), bytes.data() + std::min(size, kPeriod), seed);
+  // A sanitizer checks a block far faster than each of its bytes.
+  for (std::size_t done = kPeriod; done < size; done *= 2) {
+    std::copy_n(bytes.data(), std::min(done, size - done), bytes.data() + done);
+  }
   return bytes;
 }
 

@@ -4,6 +4,7 @@
 
 #include "channel/faults/forked.hpp"
 #include "support/process_usage.hpp"
+#include "support/sanitized.hpp"
 
 namespace cistern::test {
 namespace {
@@ -48,7 +49,7 @@ struct Usage {
 
 // This process is the survivor on both sides: it receives on one channel and sends on another.
 TEST_F(ProcessesKilledAtRandom, AThousandTimesLeaveNothingTornOrBehind) {
-  constexpr int kKills = 1000;
+  constexpr int kKills = kSanitized ? 250 : 1000;  // A sanitized process is slow to fork.
   const Usage before;
   {
     Receiver receiver("in", cpu);

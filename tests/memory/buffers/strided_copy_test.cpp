@@ -4,6 +4,7 @@
 #include "cistern/core/recording.hpp"
 #include "cistern/memory/transfer.hpp"
 #include "support/backends.hpp"
+#include "support/sanitized.hpp"
 #include "support/shapes.hpp"
 
 namespace cistern::test {
@@ -71,15 +72,19 @@ TEST_P(StridedCopies, MatchANaiveLoopBetweenAnyLocations) {
 }
 
 TEST_P(StridedCopies, HandleImagesOfManyTiles) {
-  const Shape image = {131, 70};
-  const Shape turned = Shape{70, 131}.transpose();
-  const Shape planar = Shape{3, 40, 50}.transpose({1, 2, 0});
+  // Under a sanitizer, Vulkan's validation takes a millisecond for each element that is copied
+  // alone. A tenth of the rows still fill several commands.
+  const std::size_t part = kSanitized && GetParam() == DeviceKind::Vulkan ? 10 : 1;
+  const Shape image = {131 / part, 70};
+  const Shape turned = Shape{70, 131 / part}.transpose();
+  const Shape planar = Shape{3, 40 / part, 50}.transpose({1, 2, 0});
+  const Shape matrices = {1500 / part, 3, 3};
   EXPECT_TRUE(copies<4>(image, turned, device(), device()));
   EXPECT_TRUE(copies<4>(turned, image, Location::host(), device()));
   EXPECT_TRUE(copies<4>(image, image.with_strides({128, 1}), Location::host(), device()));
   EXPECT_TRUE(copies<16>(image.with_strides({128, 1}), image, device(), Location::host()));
-  EXPECT_TRUE(copies<4>({1500, 3, 3}, Shape({1500, 3, 3}, {9, 1, 3}), device(), device()));
-  EXPECT_TRUE(copies<1>({40, 50, 3}, planar, device(), device()));
+  EXPECT_TRUE(copies<4>(matrices, matrices.with_strides({9, 1, 3}), device(), device()));
+  EXPECT_TRUE(copies<1>({40 / part, 50, 3}, planar, device(), device()));
   EXPECT_TRUE(copies<1>({3, 70001}, Shape({3, 70001}, {70016, 1}), device(), device()));
 }
 

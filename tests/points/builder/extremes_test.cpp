@@ -3,6 +3,7 @@
 #include <random>
 
 #include "fixture.hpp"
+#include "support/sanitized.hpp"
 
 namespace cistern::test {
 namespace {
@@ -71,8 +72,9 @@ TEST_P(Extremes, EveryPointAloneInALatticeOfPowersOfTwo) {
 
 TEST_P(HugeClouds, HundredMillionPointsInOneVoxelsCorner) {
   // Offsets from the centre are largest in a corner: every sum of products wraps, up or down.
-  constexpr std::size_t kRepeats = 100;
-  Points<float> part(1'000'000);
+  // That begins at 2^25 points, so 40 million take a sanitizer down the same paths.
+  constexpr std::size_t kRepeats = kSanitized ? 400 : 100;
+  Points<float> part(kSanitized ? 100'000 : 1'000'000);
   std::mt19937 random(1);
   std::uniform_real_distribution<float> near(0.001F, 0.01F);
   for (auto& point : part) point = {near(random), 1.0F - near(random), near(random)};
