@@ -1,4 +1,4 @@
-include(GoogleTest)
+include(register_tests.cmake)
 
 add_subdirectory(support)
 
@@ -35,13 +35,7 @@ function(cistern_add_test name)
     add_custom_target(${ARG_MODULE}_tests)
   endif()
   add_dependencies(${ARG_MODULE}_tests ${name}_test)
-  gtest_discover_tests(
-    ${name}_test
-    DISCOVERY_MODE PRE_TEST
-    DISCOVERY_TIMEOUT 60
-    NO_PRETTY_VALUES
-    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    PROPERTIES LABELS ${ARG_MODULE} TIMEOUT 600)
+  cistern_register_tests(${name}_test ${ARG_MODULE})
 endfunction()
 
 add_subdirectory(bandwidth)

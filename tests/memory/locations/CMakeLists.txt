@@ -7,8 +7,7 @@ cistern_add_test(
           memory_limits_test.cpp
           own_kind_test.cpp
           pages_test.cpp
-          selection_test.cpp
-  LIBRARIES cistern_test_files)
+          selection_test.cpp)
 target_include_directories(locations_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
 if(CISTERN_HAS_CUDA)
   target_sources(locations_test PRIVATE cuda_context_test.cpp)

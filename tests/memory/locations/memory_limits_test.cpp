@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "points/io/files.hpp"
+#include "support/temp_folder.hpp"
 
 namespace cistern::test {
 namespace {
