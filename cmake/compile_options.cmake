@@ -32,6 +32,11 @@ if(CISTERN_SANITIZE)
   list(APPEND cxx_options -fsanitize=${CISTERN_SANITIZE} -fno-sanitize-recover=all
        -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${CISTERN_SANITIZE})
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -fuse-ld=lld CISTERN_HAS_LLD)
+  if(CISTERN_HAS_LLD) # Sanitized programs are large, and it is about twice as fast.
+    add_link_options(-fuse-ld=lld)
+  endif()
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
@@ -47,6 +52,14 @@ function(cistern_precompile_headers target)
   endif()
 endfunction()
 
+# Has sanitized builds optimise sources through which the tests push so much that -Og takes minutes.
+function(cistern_optimise_when_sanitized target)
+  if(CISTERN_SANITIZE)
+    set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS -O2)
+    set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+  endif()
+endfunction()
+
 # Joins the sources of each folder. Headers take most of the time to compile, and calls within a
 # folder can then be inlined. Call it once the target has all its sources.
 function(cistern_join_folders target)
@@ -58,6 +71,11 @@ function(cistern_join_folders target)
   list(FILTER sources INCLUDE REGEX "\\.cpp$")
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source)
+    # Joined, a generated file would bring in the build's path, and ccache could not share it.
+    cmake_path(IS_PREFIX CMAKE_CURRENT_BINARY_DIR ${source} generated)
+    if(generated)
+      continue()
+    endif()
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
     string(MAKE_C_IDENTIFIER ${folder} group)
