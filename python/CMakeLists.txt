@@ -7,11 +7,14 @@ if(NOT Python_FOUND)
 endif()
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+unset(nanobind_DIR CACHE) # It goes with the interpreter, which may have changed.
 find_package(nanobind 3 CONFIG QUIET)
 if(NOT nanobind_FOUND)
   message(FATAL_ERROR "nanobind 3 is missing: ${Python_EXECUTABLE} -m pip install nanobind numpy")
 endif()
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+if(NOT CISTERN_BUILD_CLI)
+  message(FATAL_ERROR "The Python package holds the command, so it needs CISTERN_BUILD_CLI.")
+endif()
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/cistern)
 

@@ -5,11 +5,12 @@ Those two compute centroids alone, and get their own kinds of cloud ready-made.
 
 import os
 
-import cistern
 import numpy as np
 import open3d
 import small_gicp
 from timing import print_table, race, scan_path
+
+import cistern
 
 
 def row(scan: str, threads: int) -> list[object]:

@@ -4,10 +4,11 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-import cistern
 import torch
 import torch.multiprocessing
 from timing import print_table, race
+
+import cistern
 
 ELEMENTS = 1 << 20
 CONTEXT = torch.multiprocessing.get_context("spawn")

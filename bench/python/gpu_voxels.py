@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-import cistern
 import torch
 from timing import print_table, race, scan_path
+
+import cistern
 
 
 def torch_voxels(points: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:

@@ -6,8 +6,9 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-import cistern
 from timing import Timing, print_table, time_calls
+
+import cistern
 
 TRIPS_A_BATCH = 200
 BATCHES = 50

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import math
 import os
 import sys
 from typing import TYPE_CHECKING, Any
@@ -137,6 +138,23 @@ def interface_dtype(interface: dict[str, Any]) -> np.dtype[Any]:
 
 
 # Arrays
+
+
+def resolve_extents(extents: Any, size: int) -> list[int]:
+    """With the one that is -1 filled in."""
+    given = list(extents) if hasattr(extents, "__len__") else [extents]
+    if given.count(-1) == 1 and (known := -math.prod(given)) > 0:
+        given[given.index(-1)] = size // known
+    return given
+
+
+def spell_out_indices(index: Any, rank: int) -> tuple[Any, ...]:
+    """A tuple with no ellipsis."""
+    given = index if isinstance(index, tuple) else (index,)
+    for place, each in enumerate(given):
+        if each is Ellipsis:
+            return (*given[:place], *[slice(None)] * (rank - len(given) + 1), *given[place + 1 :])
+    return given
 
 
 def dlpack_capsule(array: Any, stream: int | None) -> Any:

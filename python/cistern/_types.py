@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from types import EllipsisType
 from typing import Any, Protocol, SupportsIndex, TypeAlias
 
 from ._core import Device, Location, Pool, Stream
@@ -28,5 +29,6 @@ LocationLike: TypeAlias = Location | DeviceLike
 PoolLike: TypeAlias = Pool | LocationLike
 StreamLike: TypeAlias = Stream | CudaStream
 ShapeLike: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
+Index: TypeAlias = int | slice | EllipsisType | tuple[int | slice | EllipsisType, ...]
 PathLike: TypeAlias = str | bytes | os.PathLike[str]
 Metadata: TypeAlias = Mapping[str, int | float | str | bytes]

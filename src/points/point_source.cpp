@@ -27,8 +27,7 @@ void locate_columns(const AnyView& points, DType dtype, const char* operation,
   constexpr std::size_t kMostColumnsOfFewPoints = 256;
   if (shape.extent(0) >= 3 && shape.extent(0) <= 8 && shape.extent(1) > kMostColumnsOfFewPoints) {
     throw InvalidArgument(operation, ": ", shape.extent(0), " points of ", shape.extent(1),
-                          " columns look transposed; view rows of x, y and z with the shape ",
-                          "{points, 3} and the strides {1, points}");
+                          " columns look transposed; transpose the view, so that a row is a point");
   }
   source.dtype = dtype;
   for (std::size_t axis = 0; axis < 3; ++axis) {

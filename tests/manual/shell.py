@@ -9,7 +9,9 @@ from sandbox import Sandbox
 from usage import check_command, check_defaults
 
 # Benchmarks, jobs of MPI, and what installs or builds.
-NOT_RUN = re.compile(r"mpirun |(pack/)?scripts/|\./run (bench|test)\b|(\./run|cistern) bandwidth")
+NOT_RUN = re.compile(
+    r"mpirun |pip |(pack/)?scripts/|\./run (bench|test)\b|(\./run|cistern) bandwidth"
+)
 SYNOPSIS = re.compile(r"cistern .*\[")
 NUMBER = re.compile(r"(-?\d+\.\d+)")
 

@@ -92,6 +92,8 @@ def check_command(words: list[str], sandbox: Sandbox) -> None:
         check_cistern(words[1:], sandbox)
     elif program == "./run":
         check_run_script(words[1:], sandbox)
+    elif words == ["pip", "install", "."]:
+        pass  # tests/package installs the working tree.
     elif program == "mpirun":
         check_job(words[1:], sandbox)
     elif re.fullmatch(r"(pack/)?scripts/[\w-]+", program):

@@ -30,10 +30,11 @@ set(environment
     HAS_MPI=${CISTERN_HAS_MPI}
     HAS_VULKAN=${CISTERN_HAS_VULKAN}
     LIBRARY_TYPE=${library_type}
+    PYTHON=${Python_EXECUTABLE}
     VERSION=${PROJECT_VERSION})
 
 function(add_package_test name script)
-  add_test(NAME Package.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  add_test(NAME Package.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
   set_tests_properties(Package.${name} PROPERTIES LABELS package ENVIRONMENT "${environment}"
                                                   SKIP_RETURN_CODE 77 TIMEOUT 3000 COST 100)
 endfunction()
@@ -43,3 +44,7 @@ add_package_test(EveryHeaderCompilesAlone headers.sh)
 add_package_test(FetchedProjectRunsAndKeepsItsOwnSettings fetch_content.sh)
 add_package_test(InstallTreeWorksAfterAMove moved_install.sh)
 add_package_test(MissingLibrariesAreNamedInOneLine missing_libraries.sh)
+if(CISTERN_BUILD_PYTHON)
+  add_package_test(PipInstallsAWheel pip.sh wheel)
+  add_package_test(PipInstallsFromAGitUrl pip.sh git)
+endif()

@@ -53,6 +53,16 @@ target_link_libraries(count_ranks PRIVATE cistern::cistern)
 TEXT
 }
 
+# commit_working_tree FOLDER: a new repository of the sources as they are now.
+commit_working_tree() {
+  mkdir "$1"
+  tar -C "$checkout" -c CMakeLists.txt LICENSE README.md pyproject.toml bench cli cmake examples \
+    include python src tests .gitignore | tar -C "$1" -x
+  git -C "$1" init --quiet --initial-branch main
+  git -C "$1" add --all
+  git -C "$1" -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet --message test
+}
+
 in_two_ranks() {
   mpirun --allow-run-as-root --oversubscribe --bind-to none --timeout 120 --mca pml ob1 \
     --mca btl self,vader --mca oob_tcp_if_include lo --mca orte_tmpdir_base "$work" -n 2 "$@"

@@ -3,11 +3,7 @@
 # shellcheck source=tests/package/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-mkdir origin
-tar -C "$checkout" -c CMakeLists.txt LICENSE bench cli cmake examples include src tests | tar -C origin -x
-git -C origin init --quiet --initial-branch main
-git -C origin add --all
-git -C origin -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet --message test
+commit_working_tree origin
 
 write_app docs/packages.md 'Fetch it'
 sed -i "s|file:///path/to/cistern|file://$work/origin|" app/CMakeLists.txt

@@ -4,10 +4,11 @@ import os
 import uuid
 from pathlib import Path
 
-import cistern
 import pytest
 from libraries import LIBRARIES
 from support import SlowWriter, require_device
+
+import cistern
 
 # JAX would take most of the GPU's memory for itself.
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")

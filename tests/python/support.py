@@ -6,8 +6,9 @@ import sys
 import textwrap
 import threading
 
-import cistern
 import pytest
+
+import cistern
 
 PATIENCE = 120  # Seconds, after which a test that would hang fails.
 

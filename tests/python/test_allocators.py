@@ -1,9 +1,10 @@
 """PyTorch takes one allocator for life, so each of its tests is a process."""
 
-import cistern
 import numpy as np
 import pytest
 from support import run_python
+
+import cistern
 
 TRAIN = """
     import os, sys

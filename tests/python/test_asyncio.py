@@ -1,10 +1,11 @@
 import asyncio
 import threading
 
-import cistern
 import numpy as np
 import pytest
 from support import PATIENCE
+
+import cistern
 
 
 def run(coroutine):

@@ -1,8 +1,9 @@
 import pickle
 
-import cistern
 import numpy as np
 import pytest
+
+import cistern
 
 POINT = np.dtype(
     {"names": ["x", "ring"], "formats": ["f4", "u2"], "offsets": [0, 8], "itemsize": 12}
@@ -37,12 +38,12 @@ def test_odd_shapes_come_back(device, shape):
 def test_parts_are_those_of_numpy(device):
     values = np.arange(60, dtype=np.float32).reshape(3, 4, 5)
     buffer = cistern.upload(values, device)
-    for index in [1, -1, np.s_[1:], np.s_[:, 2], np.s_[::2, 1:3, ::3], np.s_[5:], (2, 3, 4)]:
+    for index in np.s_[1, -1, 1:, 5:, (2, 3, 4), (..., 0), np.s_[:, 2], np.s_[::2, 1:3, ::3]]:
         np.testing.assert_array_equal(cistern.download(buffer[index]), values[index], strict=True)
     np.testing.assert_array_equal(
         cistern.download(buffer.transpose([2, 0, 1])), values.transpose(2, 0, 1)
     )
-    np.testing.assert_array_equal(cistern.download(buffer.reshape((6, 10))), values.reshape(6, 10))
+    np.testing.assert_array_equal(cistern.download(buffer.reshape((6, -1))), values.reshape(6, 10))
     np.testing.assert_array_equal(
         cistern.download(buffer.reinterpret("int32")), values.view("i4").ravel()
     )

@@ -3,11 +3,12 @@ import signal
 import subprocess
 import sys
 
-import cistern
 import numpy as np
 import pytest
 from libraries import OnlyInterface
 from support import PATIENCE, SlowWriter, finish, run_python, start_python
+
+import cistern
 
 VALUES = np.arange(12, dtype=np.float32).reshape(3, 4)
 
@@ -59,7 +60,7 @@ def test_frame_passes_by_the_cuda_array_interface(streamed_library, channel):
     library = streamed_library
     with cistern.Receiver(channel, "cuda") as receiver, cistern.Sender(channel, "cuda") as sender:
         sender.send(VALUES)
-        array = library.adopt_by_interface(OnlyInterface(receiver.receive().array()))
+        array = library.adopt_by_interface(OnlyInterface(receiver.receive()))
         np.testing.assert_array_equal(library.values(array), VALUES)
 
 
@@ -132,6 +133,38 @@ def test_write_to_a_gpu_frame_reaches_the_other_receivers(streamed_library, chan
         array[:] = 7
         streamed_library.values(array)
         assert (cistern.download(other.receive()) == 7).all()
+
+
+def test_array_keeps_a_dropped_loan_from_other_frames(channel):
+    with cistern.Receiver(channel) as receiver, cistern.Sender(channel) as sender:
+        array = np.asarray(sender.loan((3, 4), "float32").array())
+        sender.send(VALUES)
+        array[:] = 9
+        np.testing.assert_array_equal(receiver.receive(), VALUES)
+        free = sender.stats().free_slots
+        del array
+        assert sender.stats().free_slots == free + 1
+
+
+def test_frame_follows_queued_work_on_an_array_over_its_loan(mutable_library, channel):
+    library, device = mutable_library, mutable_library.device
+    slow = SlowWriter(device)
+    with cistern.Receiver(channel, device) as receiver, cistern.Sender(channel, device) as sender:
+        loan = sender.loan((3, 4), "float32")
+        slow.copy(library.array(VALUES), library.adopt(loan.array()))
+        sender.publish(loan)
+        np.testing.assert_array_equal(cistern.download(receiver.receive()), VALUES)
+
+
+def test_frame_of_records_passes_for_its_array(device, channel):
+    records = np.array([(1, 2.5), (3, 4.5)], [("ring", "u2"), ("range", "f4")])
+    with cistern.Receiver(channel, device) as receiver, cistern.Sender(channel, device) as sender:
+        sender.send(records)
+        sender.send(receiver.receive())
+        with receiver.receive() as frame:
+            np.testing.assert_array_equal(cistern.download(frame), records, strict=True)
+            view = memoryview(frame) if device.is_cpu else cistern.as_buffer(OnlyInterface(frame))
+    np.testing.assert_array_equal(cistern.download(view), records, strict=True)
 
 
 def test_published_loan_and_released_frame_refuse_use(channel):

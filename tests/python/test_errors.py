@@ -1,8 +1,9 @@
 import pickle
 
-import cistern
 import numpy as np
 import pytest
+
+import cistern
 
 FOUR = np.zeros(4, np.float32)
 FROZEN = np.frombuffer(bytes(16), np.float32)

@@ -1,10 +1,11 @@
 import gc
 
-import cistern
 import numpy as np
 import pytest
-from cistern import Expression, Port, Tier
 from support import SlowWriter
+
+import cistern
+from cistern import Expression, Port, Tier
 
 X = Expression.input("x", "float32")
 ONE_TO_THREE = np.array([1, 2, 3], np.float32)
@@ -35,7 +36,8 @@ def test_frame_follows_the_work_on_what_is_bound(device, slow):
     block = graph.add("scale", SCALE)
     block["x"].bind(source)
     graph.compile()
-    slow.copy(cistern.upload(ONE_TO_THREE, device), source)
+    slow.copy(cistern.upload(ONE_TO_THREE, device), source, ms=500)
+    assert not slow.stream.done()
     stream = cistern.Stream(device)
     graph.update(stream)
     np.testing.assert_array_equal(cistern.download(block["y"].view()), ONE_TO_THREE)
@@ -89,8 +91,10 @@ def test_expressions_agree_with_numpy(device):
     otherwise = np.maximum(x, 2) + np.tanh(np.sin(x))
     np.testing.assert_allclose(block["b"].download(), np.where(x == 2, 1.5, otherwise), 1e-5)
     assert block["c"].download().tolist() == [1, 1, 1]
-    with pytest.raises(TypeError, match="truth"):
-        bool(X > 1)
+    whole = X.cast("int32")
+    for misuse in [lambda: bool(X > 1), lambda: whole & 1, lambda: ~whole, lambda: whole / 2]:
+        with pytest.raises(TypeError):
+            misuse()
     with pytest.raises(ValueError, match="does not fit"):
         Expression.parameter("n", "uint8", 256)
 
@@ -141,7 +145,8 @@ def test_call_block_records_python_calls(mutable_library):
     graph = cistern.GraphContext(library.device)
     block = graph.add("join", cistern.call_block(ports, record))
     block["in"].bind(library.array(-ONE_TO_THREE))
-    slow.copy(cistern.upload(ONE_TO_THREE, library.device), tail)
+    slow.copy(cistern.upload(ONE_TO_THREE, library.device), tail, ms=500)
+    assert not slow.stream.done()
     graph.update()
     assert block["out"].download().tolist() == [-1, 1, 2, 3]
     block["count"].set(2)
@@ -156,3 +161,47 @@ def test_exception_in_a_call_block_is_reported(device):
     graph.add("bad", cistern.call_block([Port.output("out", "f4", 1)], lambda call: 1 / 0))
     with pytest.raises(cistern.GraphError, match="ZeroDivisionError"):
         graph.update()
+
+
+def test_work_that_would_not_be_recorded_is_refused(mutable_library):
+    library = mutable_library
+    for record in [
+        lambda call: library.adopt(call.output("out", "f4")),
+        lambda call: cistern.fill(call.output("out", "f4")),
+    ]:
+        graph = cistern.GraphContext(library.device)
+        graph.add("once", cistern.call_block([Port.output("out", "f4", 1)], record))
+        with pytest.raises(cistern.GraphError, match=r"call\.stream"):
+            graph.update()
+
+
+@pytest.mark.parametrize("library", ["cupy-cuda"], indirect=True)
+def test_kernel_of_cupy_is_recorded_on_the_calls_stream(library):
+    cupy = library.module
+    source = library.array(ONE_TO_THREE)
+    cupy.negative(source, out=library.array(ONE_TO_THREE))  # Compiles it.
+
+    def record(call):
+        with cupy.cuda.Stream.from_external(call.stream):
+            result = cupy.from_dlpack(call.output("out", "f4"))
+            cistern.copy(source, call.output("out", "f4"), call.stream)
+            cupy.negative(result, out=result)
+
+    graph = cistern.GraphContext(library.device)
+    block = graph.add("negate", cistern.call_block([Port.output("out", "f4", 3)], record))
+    for factor in (1, 2):
+        source *= factor
+        graph.update()
+        np.testing.assert_array_equal(block["out"].download(), -factor * ONE_TO_THREE)
+
+
+def test_buffer_outlives_a_stream_that_was_lent(device):
+    buffer, graph = cistern.upload(ONE_TO_THREE, device), cistern.GraphContext(device)
+    definition = cistern.call_block(
+        [Port.output("out", "f4", 3)],
+        lambda call: cistern.copy(buffer, call.output("out", "f4"), call.stream),
+        lambda call: buffer.used_on(call.stream),
+    )
+    block = graph.add("copy", definition)
+    graph.update()
+    np.testing.assert_array_equal(block["out"].download(), cistern.download(buffer))

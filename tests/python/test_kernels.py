@@ -1,8 +1,9 @@
 """Single kernels, the partitioned runner and bandwidth."""
 
-import cistern
 import numpy as np
 import pytest
+
+import cistern
 from cistern import Param, bandwidth
 
 TURN = """

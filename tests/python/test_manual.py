@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
-import cistern
 import pytest
-from cistern import bandwidth
 from support import finish, require_device, start_python
+
+import cistern
+from cistern import bandwidth
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -1,8 +1,9 @@
 import pickle
 
-import cistern
 import numpy as np
 import pytest
+
+import cistern
 
 COLUMNS = ["index", "count", "mean", "covariance", "inverse"]
 
@@ -69,6 +70,13 @@ def test_result_outlives_later_calls(device, street_points):
     assert_same(first, cistern.voxelize(street_points))
 
 
+def test_result_can_go_to_another_process(device, street_points):
+    voxels = cistern.voxelize(street_points, 2.0, device=device)
+    restored = pickle.loads(pickle.dumps(voxels))
+    assert_same(restored, voxels)
+    assert (restored.leaf, repr(restored.summary)) == (2, repr(voxels.summary))
+
+
 def test_strided_and_wider_arrays_are_read_in_place(mutable_library, street_points):
     wide = np.ones((2 * len(street_points), 7), np.float32)
     wide[::2, 1:7:2] = street_points
@@ -112,6 +120,7 @@ def masked(points):
         lambda points: points.astype(">f4"),
         lambda points: points.tolist(),
         lambda points: packed(points, ">"),
+        lambda points: packed(points).astype([("i", "u1"), ("z", "f8"), ("y", "f4"), ("x", "f4")]),
         packed,
         nested,
         masked,
@@ -142,7 +151,7 @@ def test_no_points_give_no_voxels(library):
 @pytest.mark.parametrize(
     ("shape", "words"),
     [
-        ((9,), "two axes"),
+        ((9,), "reshape"),
         ((9, 2), "three or more"),
         ((3, 500), "transposed"),
         ((2, 2, 3), "reshape"),

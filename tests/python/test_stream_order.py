@@ -2,11 +2,12 @@
 
 import gc
 
-import cistern
 import numpy as np
 import pytest
 from libraries import OnlyDlpack, OnlyInterface
 from support import SlowWriter
+
+import cistern
 
 ZEROS, ONES = np.zeros(256, np.float32), np.ones(256, np.float32)
 
@@ -20,8 +21,9 @@ def test_reader_on_another_stream_follows_the_writer(device, slow):
 
 def test_writer_on_another_stream_follows_the_reader(device, slow):
     source, middle, target = (cistern.upload(values, device) for values in (ONES, ONES, ZEROS))
-    slow.copy(source, cistern.upload(ZEROS, device))
+    slow.copy(source, cistern.upload(ZEROS, device), ms=500)
     cistern.copy(middle, target, slow.stream)
+    assert not slow.stream.done(), "the release of a buffer made the host wait"
     cistern.fill(middle, 0)
     np.testing.assert_array_equal(cistern.download(target), ONES)
 
@@ -41,6 +43,21 @@ def test_dropped_array_outlives_the_work_on_it(library):
     others = [library.array(ZEROS) for _ in range(8)]
     np.testing.assert_array_equal(cistern.download(target), ONES)
     del others
+
+
+def test_calls_on_another_librarys_array_follow_one_another(mutable_library):
+    library, slow = mutable_library, SlowWriter(mutable_library.device)
+    array = library.array(ZEROS)
+    slow.copy(library.array(ONES), array)
+    np.testing.assert_array_equal(cistern.download(array[100:]), ONES[100:])
+
+
+def test_buffer_that_comes_back_as_an_array_is_known(mutable_library):
+    library, slow = mutable_library, SlowWriter(mutable_library.device)
+    buffer = cistern.upload(ZEROS, library.device)
+    array = library.adopt(buffer)
+    slow.copy(library.array(ONES), array[100:])
+    np.testing.assert_array_equal(cistern.download(buffer[100:]), ONES[100:])
 
 
 @pytest.mark.parametrize("way", ["adopt", "adopt_by_interface"])
@@ -138,6 +155,7 @@ def test_slow_jax_is_ordered_both_ways(library):
     add_one = jax.jit(lambda x, m: x + jax.lax.fori_loop(0, 200, lambda _, a: a @ m, m)[0, 0])
     for _ in range(2):
         result = add_one(library.adopt(cistern.upload(ONES, pool)), busy)
-        gc.collect()
         cistern.fill(pool.allocate(256, "float32"), 0)
+        pending = not result.is_ready()
         np.testing.assert_array_equal(cistern.download(result), ONES + 1)
+    assert pending, "JAX was not slow enough to show anything"

@@ -2,13 +2,16 @@
 
 import os
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-import cistern
 import numpy as np
 import pytest
-from cistern import bandwidth
 from support import ends_with_ctrl_c, run_python
+
+import cistern
+from cistern import bandwidth
 
 
 def test_ctrl_c_ends_the_waits_of_a_channel(channel):
@@ -50,10 +53,60 @@ def test_ctrl_c_ends_a_measurement_and_leaves_the_benchmark_usable():
     assert benchmark.run(copies, samples=1)[0].verified
 
 
-def test_closing_ends_another_threads_iteration(channel):
+def test_closing_ends_the_waits_of_all_other_threads(channel):
     receiver = cistern.Receiver(channel)
-    threading.Timer(0.1, receiver.close).start()
-    assert list(receiver) == []
+    with (
+        ThreadPoolExecutor(4) as threads,
+        pytest.raises(ZeroDivisionError),
+        cistern.Sender(f"{channel}/other") as sender,
+    ):
+        loops = [threads.submit(list, receiver) for _ in range(2)]
+        waits = [threads.submit(sender.wait_for_receivers) for _ in range(2)]
+        time.sleep(0.2)
+        assert receiver.try_receive() is None
+        receiver.close()
+        raise ZeroDivisionError
+    assert [loop.result() for loop in loops] == [[], []]
+    assert all(isinstance(wait.exception(), cistern.Error) for wait in waits)
+
+
+def test_wait_returns_while_another_thread_keeps_the_stream_busy(device, slow):
+    source, target = (cistern.upload(np.ones(4, np.float32), device) for _ in range(2))
+    stop = threading.Event()
+
+    def feed():
+        ends = []
+        for _ in range(1000):
+            slow.copy(source, target, ms=20)
+            ends.append(slow.stream.mark())
+            if len(ends) > 3:
+                ends.pop(0).wait()
+            if stop.is_set():
+                return True
+        return False
+
+    with ThreadPoolExecutor(1) as threads:
+        feeder = threads.submit(feed)
+        time.sleep(0.1)
+        slow.stream.wait()
+        cistern.download(target, slow.stream)
+        stop.set()
+    assert feeder.result()
+
+
+def test_recording_and_another_thread_share_a_builder_and_a_stream(street_points):
+    builder, grid = cistern.VoxelGridBuilder("cpu"), cistern.VoxelGrid()
+    stream = cistern.Stream("cpu")
+    builder.build(street_points, grid, stream)
+    with ThreadPoolExecutor(1) as threads:
+
+        def calls():
+            threads.submit(builder.build, street_points, grid, stream)
+            time.sleep(0.1)
+            builder.build(street_points, grid, stream)
+
+        cistern.record(stream, calls).replay()
+    assert len(grid.download()) == len(cistern.voxelize(street_points))
 
 
 def test_threads_share_a_builder_a_stream_and_voxelize(device, street_points):
@@ -81,6 +134,41 @@ def test_forked_child_can_use_threads_after_its_parent():
         print(count(0), *multiprocessing.get_context("fork").Pool(1).map(count, [0]))
     """
     assert run_python(code).split() == ["1000", "1000"]
+
+
+def test_forked_child_is_refused_its_parents_work_and_exits():
+    code = """
+        import os, sys, numpy, pytest, cistern
+        sys.path.append(sys.argv[1])
+        import support
+        slow, ones = support.SlowWriter("cpu"), numpy.ones(4, "float32")
+        idle, target = cistern.Stream("cpu"), cistern.Pool("cpu").allocate(4, "float32")
+        slow.copy(ones, target, ms=1000)
+        if os.fork() == 0:
+            for use in [lambda: numpy.asarray(target), lambda: cistern.fill(bytearray(1), 0, idle)]:
+                with pytest.raises(cistern.InvalidState, match="forked"):
+                    use()
+            print(cistern.download(cistern.upload(numpy.arange(2), "cpu")))
+            sys.exit(0)
+        print(os.wait()[1], numpy.asarray(target)[0])
+    """
+    assert run_python(code, Path(__file__).parent) == "[0 1]\n0 1.0\n"
+
+
+def test_program_exits_cleanly_under_a_daemon_thread_that_reads(street):
+    code = """
+        import sys, threading, time, cistern
+        class Dawdler:
+            def __del__(self, sleep=time.sleep):
+                sleep(0.5)
+        sys.dawdler = Dawdler()
+        paths = [sys.argv[1]] * 10_000
+        add_files = cistern.VoxelMapBuilder().add_files
+        threading.Thread(target=add_files, args=[paths], daemon=True).start()
+        time.sleep(0.2)
+        print("done")
+    """
+    assert run_python(code, street) == "done\n"
 
 
 @pytest.mark.parametrize("wait", ["Sleep", "Spin"])

@@ -1,10 +1,12 @@
 import gc
+import io
 import weakref
 
-import cistern
 import numpy as np
 import pytest
 from libraries import OnlyDlpack, OnlyInterface
+
+import cistern
 
 VALUES = np.arange(12, dtype=np.float32).reshape(3, 4)
 
@@ -87,12 +89,21 @@ def test_buffer_protocol_tells_of_shape_order_and_constness():
     buffer = cistern.upload(VALUES, "cpu")
     assert memoryview(buffer).tolist() == VALUES.tolist()
     assert bytes(buffer.transpose()) == VALUES.T.tobytes()
+    with pytest.raises(BufferError, match="reinterpret"):
+        io.BytesIO().write(buffer)
+    assert io.BytesIO().write(buffer.reinterpret("uint8")) == VALUES.nbytes
     with pytest.raises(BufferError, match="contiguous"):
-        np.frombuffer(buffer.transpose())
+        io.BytesIO().write(buffer.reinterpret("uint8")[::2])
     frozen = cistern.as_buffer(b"abc")
     assert not frozen.writable
     assert memoryview(frozen).readonly
     assert not np.from_dlpack(frozen).flags.writeable
+
+
+def test_torch_is_not_left_to_guess_the_type():
+    torch = pytest.importorskip("torch")
+    with pytest.raises(RuntimeError, match="buffer"):
+        torch.asarray(cistern.upload(np.ones((2, 3)), "cpu"))
 
 
 def test_numpy_is_told_why_it_cannot_read_a_gpu(gpu):

@@ -1,19 +1,37 @@
 #include "arrays/array.hpp"
 
+#include "arrays/liens.hpp"
+
 namespace cistern::python {
+namespace {
+
+[[noreturn]] void throw_unrecorded() {
+  throw InvalidState("buffer: a call block's function is recorded once, and not run for each ",
+                     "frame, so only work on call.stream can use the block's arrays");
+}
+
+}  // namespace
 
 void Use::join(std::vector<Use>& uses) const {
+  const std::span<const std::byte> bytes = history->borrowed;
   const auto known = std::ranges::find_if(uses, [&](const Use& use) {
     return use.history == history ||
-           (history->borrowed != nullptr && use.history->borrowed == history->borrowed);
+           (!bytes.empty() && use.history->borrowed.data() == bytes.data() &&
+            use.history->borrowed.size() == bytes.size());
   });
   if (known == uses.end()) return uses.push_back(*this);
   known->writes |= writes;
 }
 
+void Use::find_predecessors(std::vector<Mark>& marks) const {
+  if (history->write) marks.push_back(*history->write);
+  if (writes) marks.insert(marks.end(), history->reads.begin(), history->reads.end());
+  if (!history->borrowed.empty()) find_conflicts(*this, marks);
+}
+
 const Array& Array::usable() const {
   if (history->spent) {
-    throw InvalidState("buffer: its loan has been published or given back; loan another slot");
+    throw InvalidState("buffer: its loan has been published; loan another slot");
   }
   return *this;
 }
@@ -31,22 +49,21 @@ void Array::share_with(const QueuePtr& guest) const {
   const StreamRef stream = guest->ref();
   view.bytes().used_on(stream);
   if (guest->recorded != nullptr) return Use{history, writable}.join(*guest->recorded);
-  const auto follow = [&](const Mark& mark) {
+  if (history->only_recorded) throw_unrecorded();
+  std::vector<Mark> marks;
+  Use{history, writable}.find_predecessors(marks);
+  for (const Mark& mark : marks) {
     if (mark.stream != stream) stream.wait_for(mark.event);
-  };
-  if (history->write) follow(*history->write);
-  if (writable) std::ranges::for_each(history->reads, follow);
+  }
   if (std::ranges::count(history->guests, guest) == 0) history->guests.push_back(guest);
 }
 
 void Array::await() const {
   usable();
-  std::vector<Event> events;  // A copy, since other threads run during the waits.
-  if (history->write) events.push_back(history->write->event);
-  if (writable) {
-    for (const Mark& read : history->reads) events.push_back(read.event);
-  }
-  std::ranges::for_each(events, wait_for_event);
+  if (history->only_recorded) throw_unrecorded();
+  std::vector<Mark> marks;
+  Use{history, writable}.find_predecessors(marks);
+  for (const Mark& mark : marks) wait_for_event(mark.event);
 }
 
 std::size_t span_bytes(const ElementType& type, const Shape& shape) {

@@ -24,18 +24,35 @@ struct History {
   /// Streams on which others may use the memory at any time.
   std::vector<QueuePtr> guests;
 
+  /// Of the object whose state the memory is, such as a builder. Whatever queues work on it, be it
+  /// a replay, takes that turn.
+  std::shared_ptr<Turn> turn;
+
+  /// The stream that it was allocated for, which its release may mark.
+  QueuePtr first_user;
+
+  /// Its pool, its loan or another library's array.
   Keepsake owner;
 
-  /// The address of another library's array, whose `owner` must outlive the work queued on it.
-  const void* borrowed = nullptr;
+  /// The bytes of such an array, whose `owner` must outlive the work queued on them.
+  std::span<const std::byte> borrowed;
 
-  bool spent = false;  ///< It is a loan's, which has ended.
+  bool spent = false;          ///< It is a loan's, which has been published.
+  bool only_recorded = false;  ///< It is a graph's, lent to a function that is being recorded.
 };
+
+/// That of an object's own state.
+inline std::shared_ptr<History> history_under(std::shared_ptr<Turn> turn) {
+  return std::make_shared<History>(History{.turn = std::move(turn)});
+}
 
 /// Memory that a call reads or writes.
 struct Use {
   /// Adds it to a list in which no memory stands twice.
   void join(std::vector<Use>& uses) const;
+
+  /// Adds the ends of the work that it must come after.
+  void find_predecessors(std::vector<Mark>& marks) const;
 
   std::shared_ptr<History> history;
   bool writes = false;

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "arrays/exports.hpp"
 #include "arrays/foreign.hpp"
 
 namespace cistern::python {
@@ -49,6 +50,7 @@ ElementType element_type_of(const Py_buffer& buffer) {
 
 /// What a `Py_buffer` points to.
 struct Description {
+  Exported array;
   std::string format;
   std::array<Py_ssize_t, Shape::kMaxRank> extents{};
   std::array<Py_ssize_t, Shape::kMaxRank> strides{};
@@ -70,7 +72,13 @@ void describe(const Array& array, Py_buffer& buffer, int flags) {
   if ((flags & PyBUF_WRITABLE) != 0 && !array.writable) throw nb::buffer_error("it is read-only");
   const Shape& shape = array.shape();
   const std::size_t element_bytes = array.view.type().size_bytes();
-  auto description = std::make_unique<Description>(Description{format_of(array.view.type())});
+  // A consumer that asks for no format, such as torch.asarray, would guess a type and a shape.
+  if ((flags & PyBUF_FORMAT) == 0 &&
+      (shape.rank() != 1 || array.view.type().dtype() != DType::UInt8)) {
+    throw nb::buffer_error("this consumer takes plain bytes; give it buffer.reinterpret('uint8')");
+  }
+  std::unique_ptr<Description> description(
+      new Description{Exported(array), format_of(array.view.type())});
   for (std::size_t axis = 0; axis < shape.rank(); ++axis) {
     description->extents.at(axis) = static_cast<Py_ssize_t>(shape.extent(axis));
     description->strides.at(axis) = static_cast<Py_ssize_t>(shape.stride(axis) * element_bytes);

@@ -29,7 +29,7 @@ NumpyArray as_numpy(nb::pointer_and_handle<Array> self, nb::handle dtype, nb::ha
 void add_views(nb::class_<Array>& type) {
   type.def(
           "__getitem__",
-          [](const Array& self, const Hinted<"int | slice | tuple[int | slice, ...]">& index) {
+          [](const Array& self, const Hinted<"cistern._types.Index">& index) {
             return slice_array(self, index);
           },
           "index"_a, "A part of it, by integers and slices.")
@@ -42,12 +42,10 @@ void add_views(nb::class_<Array>& type) {
           "axes"_a = nb::none(), "The same elements with the axes in that order, or in reverse.")
       .def(
           "reshape",
-          [](const Array& self, const ShapeLike& shape) {
-            return reshape_array(self, to_shape(shape));
-          },
+          [](const Array& self, const ShapeLike& shape) { return reshape_array(self, shape); },
           "shape"_a, "The same elements, which are dense, in another shape.")
       .def(
-          "flatten", [](const Array& self) { return reshape_array(self, self.shape().flatten()); },
+          "flatten", [](const Array& self) { return reshape_array(self, nb::int_(-1)); },
           "The same elements, which are dense, along one axis.")
       .def(
           "reinterpret",

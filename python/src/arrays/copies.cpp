@@ -78,7 +78,9 @@ Array allocate_array(Pool& pool, const ElementType& type, const Shape& shape, nb
     work.queue(stream, pool.device(),
                [&](StreamRef queue) { bytes = pool.allocate<std::byte>(size_bytes, queue); });
   }
-  return work.result({bytes.view(), type, shape});
+  Array array = work.result({bytes.view(), type, shape});
+  array.history->owner = share_blocking(pool.share());  // So its release never waits with the GIL.
+  return array;
 }
 
 Array copy_to(const Array& array, Pool pool, nb::handle stream) {
@@ -116,10 +118,12 @@ void bind_copies(nb::module_& module) {
   module.def(
       "upload",
       [](const ArrayLike& values, const PoolLike& pool, const StreamLike& stream) {
-        return copy_to(to_array(values), to_pool(pool), stream);
+        return copy_to(to_array(values),
+                       nb::isinstance<Pool>(pool) ? to_pool(pool) : default_pool(to_location(pool)),
+                       stream);
       },
       "values"_a, "pool"_a, "stream"_a = nb::none(),
-      "A dense copy of `values`, in a pool or at a location.");
+      "A dense copy of `values`, in a pool, or in the `default_pool` of a location.");
   module.def(
       "download",
       [](const ArrayLike& array, const StreamLike& stream) {

@@ -24,6 +24,12 @@ Type type_of(DType dtype) {
   return {dtype == DType::BFloat16 ? TypeCode::BFloat : TypeCode::Complex, bits};
 }
 
+Place to_place(nb::handle pair) {
+  const nb::object type = pair[0];  // A number, or any library's enum.
+  return {static_cast<DeviceType>(nb::cast<int>(nb::int_(nb::getattr(type, "value", type)))),
+          nb::cast<int>(nb::int_(pair[1]))};
+}
+
 Place place_of(const Location& location) {
   // Pinned memory is plain host memory here, since not every library knows a type for it.
   if (location.reachable_from(Device::cpu())) return {DeviceType::Cpu, 0};

@@ -97,6 +97,9 @@ struct Exchange {
 Type type_of(DType dtype);
 Place place_of(const Location& location);
 
+/// From what `__dlpack_device__` gives.
+Place to_place(nb::handle pair);
+
 /// Takes over what `object` exports, after the work that the library has queued on it.
 Array import_array(nb::handle object);
 

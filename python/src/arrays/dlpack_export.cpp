@@ -2,6 +2,8 @@
 
 #include "arrays/copies.hpp"
 #include "arrays/dlpack.hpp"
+#include "arrays/exports.hpp"
+#include "core/devices.hpp"
 
 namespace cistern::python::dlpack {
 namespace {
@@ -14,7 +16,7 @@ struct Export {
       throw nb::buffer_error("DLPack has no records; take one `field`, or `reinterpret` them");
     }
     const Shape& shape = array.shape();
-    auto* self = new Export{array};
+    auto* self = new Export{Exported(array)};
     std::ranges::copy(shape.extents(), self->extents.begin());
     std::ranges::copy(shape.strides(), self->strides.begin());
     self->managed.tensor = {.data = const_cast<std::byte*>(array.view.bytes().data()),
@@ -41,7 +43,7 @@ struct Export {
     }));
   }
 
-  Array array;
+  Exported array;
   std::array<std::int64_t, Shape::kMaxRank> extents{};
   std::array<std::int64_t, Shape::kMaxRank> strides{};
   Managed managed{};
@@ -67,8 +69,7 @@ Array as_wanted(const Array& array, nb::handle dl_device, std::optional<bool> co
   Location location = array.device();
   if (!dl_device.is_none()) {
     const Place own = place_of(array.location());
-    const auto type = static_cast<DeviceType>(nb::cast<int>(nb::int_(dl_device[0])));
-    const int index = nb::cast<int>(dl_device[1]);
+    const auto [type, index] = to_place(dl_device);
     if (type != own.type || index != own.index) {
       if (copy == false || (type != DeviceType::Cpu && type != DeviceType::Cuda)) {
         throw nb::buffer_error(
@@ -79,7 +80,7 @@ Array as_wanted(const Array& array, nb::handle dl_device, std::optional<bool> co
     }
   }
   if (location.device.kind() == DeviceKind::Vulkan) location = Location::host();
-  return copy == true ? copy_to(array, Pool(location), nb::none()) : array;
+  return copy == true ? copy_to(array, default_pool(location), nb::none()) : array;
 }
 
 }  // namespace

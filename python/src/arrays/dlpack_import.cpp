@@ -85,12 +85,12 @@ Array import_array(nb::handle object) {
   if (const Exchange* library = Exchange::of(object.type()))
     return import_directly(object, *library);
 
-  const nb::object place = object.attr("__dlpack_device__")();
-  const Device device = location_of({static_cast<DeviceType>(nb::cast<int>(nb::int_(place[0]))),
-                                     nb::cast<int>(place[1])})
-                            .device;
-  // The producer makes this stream wait for it, and all later work follows its mark.
-  const QueuePtr arrival = device.is_cpu() ? nullptr : spare_queue(device);
+  const Device device = location_of(to_place(object.attr("__dlpack_device__")())).device;
+  // The producer makes this stream wait for it. If it is not the producer's own, later work
+  // follows its mark.
+  const QueuePtr home =
+      !device.is_cpu() && comes_from(object, "cupy") ? current_cupy_queue(device) : nullptr;
+  const QueuePtr arrival = device.is_cpu() || home ? home : spare_queue(device);
   const nb::object capsule =
       support("dlpack_capsule")(object, arrival ? nb::cast(handle_of(*arrival)) : nb::none());
   std::optional<Array> array = open<VersionedTensor>(capsule);
@@ -98,10 +98,10 @@ Array import_array(nb::handle object) {
   if (!array) throw_wrong_type("__dlpack__ to give an unused DLPack capsule", capsule);
 
   if (comes_from(object, "jax")) array->writable = false;
-  if (!arrival) return *array;
-  array->history->write = {arrival->ref(), arrival->ref().mark()};
-  if (comes_from(object, "cupy")) {
-    if (const QueuePtr home = current_cupy_queue(device)) array->history->guests.push_back(home);
+  if (home) {
+    array->share_with(home);
+  } else if (arrival) {
+    array->history->write = {arrival->ref(), arrival->ref().mark()};
   }
   return *array;
 }

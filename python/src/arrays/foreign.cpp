@@ -1,6 +1,7 @@
 #include "arrays/foreign.hpp"
 
 #include "arrays/dlpack.hpp"
+#include "arrays/exports.hpp"
 
 namespace cistern::python {
 
@@ -25,14 +26,21 @@ Array Foreign::to_array() && {
   }
   const View<const std::byte> bytes(static_cast<const std::byte*>(data), span_bytes(type, shape),
                                     location);
+  const std::span<const std::byte> range(bytes.data(), bytes.size());
+  if (std::optional<Array> whole = location.on_host() ? Exported::find(range) : std::nullopt) {
+    const View<const std::byte> all = whole->view.bytes();
+    whole->writable &= writable;
+    return whole->part({all.slice(range.data() - all.data(), range.size()), type, shape});
+  }
   Array array(AnyView(bytes, std::move(type), shape), writable);
   array.history->owner = std::move(owner);
-  array.history->borrowed = data;
+  array.history->borrowed = range;
   return array;
 }
 
 Array to_array(nb::handle object) {
   if (nb::isinstance<Array>(object)) return nb::cast<const Array&>(object);
+  if (nb::hasattr(object.type(), "_as_buffer")) return to_array(object.attr("_as_buffer")());
   if (std::optional<Array> array = import_host_buffer(object)) return *array;
   if (nb::hasattr(object, "__dlpack__")) return dlpack::import_array(object);
   const nb::object interface = nb::getattr(object, "__cuda_array_interface__", nb::none());

@@ -46,6 +46,12 @@ void bind_pools(nb::module_& module) {
       .def_prop_ro("device", &Pool::device)
       .def("__repr__",
            [](const Pool& self) { return text_of("<cistern.Pool of ", self.location(), ">"); });
+  module.def(
+      "default_pool",
+      [](const LocationLike& location) { return default_pool(to_location(location)); },
+      "location"_a,
+      "The pool that `upload` uses when it is given only a location. `trim` it to get the memory "
+      "back.");
 }
 
 }  // namespace cistern::python

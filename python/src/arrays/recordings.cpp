@@ -22,7 +22,7 @@ RecordingHandle record_calls(const StreamHandle& stream,
 }
 
 void replay(const RecordingHandle& self, const StreamLike& stream) {
-  const auto mine = self.recording.turn->take();
+  const auto mine = take_turns(stream, *self.recording.turn);
   Work work;
   for (const Use& use : self.uses) work.add(use);
   work.queue(stream, self.device, [&](StreamRef queue) { self.recording.object->replay(queue); });

@@ -36,8 +36,8 @@ Array part_from(const Array& array, std::size_t offset_bytes, const ElementType&
 }  // namespace
 
 Array slice_array(const Array& array, nb::handle index) {
-  const nb::tuple indices = nb::isinstance<nb::tuple>(index) ? nb::borrow<nb::tuple>(index)
-                                                             : nb::tuple(nb::make_tuple(index));
+  const auto indices =
+      nb::borrow<nb::tuple>(support("spell_out_indices")(index, array.shape().rank()));
   const Shape& shape = array.shape();
   if (indices.size() > shape.rank()) {
     throw nb::index_error(text_of(indices.size(), " indices are too many for ", shape).c_str());
@@ -57,7 +57,8 @@ Array slice_array(const Array& array, nb::handle index) {
   return part_from(array, offset * type.size_bytes(), type, {extents, strides});
 }
 
-Array reshape_array(const Array& array, const Shape& shape) {
+Array reshape_array(const Array& array, nb::handle extents) {
+  const Shape shape = to_shape(support("resolve_extents")(extents, array.shape().size()));
   if (array.shape().flatten().size() != shape.size()) {
     throw InvalidArgument("reshape: ", array.shape(), " and ", shape, " differ in size");
   }

@@ -6,10 +6,11 @@
 
 namespace cistern::python {
 
-/// `index` is an integer, a slice with a positive step, or a tuple of those.
+/// `index` is an integer, a slice with a positive step, an ellipsis, or a tuple of those.
 Array slice_array(const Array& array, nb::handle index);
 
-Array reshape_array(const Array& array, const Shape& shape);
+/// One of the `extents` may be -1, for whatever fits.
+Array reshape_array(const Array& array, nb::handle extents);
 
 /// A list of elements of `type` over the bytes of a dense array.
 Array reinterpret_array(const Array& array, const ElementType& type);

@@ -1,4 +1,4 @@
-#include "arrays/work.hpp"
+#include "arrays/liens.hpp"
 #include "core/devices.hpp"
 
 namespace cistern::python {

@@ -1,29 +1,10 @@
 #include "arrays/work.hpp"
 
-#include <deque>
-
+#include "arrays/liens.hpp"
 #include "cistern/graph/update_report.hpp"
 
 namespace cistern::python {
 namespace {
-
-/// Borrowed memory, and the end of the work that needs it.
-struct Lien {
-  Event end;
-  Keepsake owner;
-};
-
-/// In the order of each stream, so that only the first of each need be asked. The GIL guards it.
-auto& liens() {
-  static auto* const all = new std::vector<std::pair<StreamRef, std::deque<Lien>>>;
-  return *all;
-}
-
-void keep_until_done(const Mark& end, const Keepsake& owner) {
-  auto entry = std::ranges::find(liens(), end.stream, [](const auto& one) { return one.first; });
-  if (entry == liens().end()) entry = liens().insert(entry, {end.stream, {}});
-  entry->second.push_back({end.event, owner});
-}
 
 void note(History& history, const Mark& end, bool writes) {
   if (writes) {
@@ -40,7 +21,8 @@ std::vector<QueuePtr> guests_but(const QueuePtr& queue, std::span<const Use> use
   std::vector<QueuePtr> guests;
   for (const Use& use : uses) {
     for (const QueuePtr& guest : use.history->guests) {
-      if (guest != queue && std::ranges::count(guests, guest) == 0) guests.push_back(guest);
+      if (guest == queue || guest->ended() || std::ranges::count(guests, guest) != 0) continue;
+      guests.push_back(guest);
     }
   }
   return guests;
@@ -57,7 +39,7 @@ Array Work::add(const Array& array, bool writes) {
 void Work::queue(nb::handle stream, Device device, const Calls& calls) {
   queue_ = choose(stream, device);
   run(false, calls);
-  if (stream.is_none()) queue_->wait();
+  if (stream.is_none()) queue_->wait(end_ ? std::optional(end_->event) : std::nullopt);
   release_finished_arrays();
 }
 
@@ -68,6 +50,7 @@ void Work::block(nb::handle stream, Device device, const Calls& calls) {
 }
 
 void Work::add_late(const Use& use) {
+  take_turns_at({&use, 1});
   follow({&use, 1});
   uses_.push_back(use);
 }
@@ -75,48 +58,57 @@ void Work::add_late(const Use& use) {
 Array Work::result(const AnyView& view) const {
   Array array(view, true);
   array.history->write = end_;
+  if (queue_ && queue_->has_owner()) array.history->first_user = queue_;
   return array;
 }
 
 QueuePtr Work::choose(nb::handle stream, Device device) const {
   if (!stream.is_none()) return to_queue(stream, device);
   // The work would follow a guest anyway, and on its stream that takes no event.
-  for (const Use& use : uses_) {
-    for (const QueuePtr& guest : use.history->guests) {
-      if (guest->ref().device() == device) return guest;
-    }
+  for (const QueuePtr& guest : guests_but(nullptr, uses_)) {
+    if (guest->ref().device() == device) return guest;
   }
   return spare_queue(device);
 }
 
+void Work::take_turns_at(std::span<const Use> uses) {
+  std::vector<Turn*> wanted;
+  for (const Use& use : uses) {
+    if (use.history->turn) wanted.push_back(use.history->turn.get());
+  }
+  std::ranges::sort(wanted);  // Every thread takes them in one order.
+  for (Turn* turn : wanted) turns_.push_back(turn->take());
+}
+
 void Work::follow(std::span<const Use> uses) const {
   const StreamRef stream = queue_->ref();
-  std::vector<Event> events;  // A copy, since other threads run during the waits.
-  const auto add = [&](const Mark& mark) {
-    if (mark.stream != stream) events.push_back(mark.event);
-  };
-  for (const Use& use : uses) {
-    if (use.history->write) add(*use.history->write);
-    if (use.writes) std::ranges::for_each(use.history->reads, add);
-  }
-  for (const QueuePtr& guest : guests_but(queue_, uses)) events.push_back(guest->ref().mark());
-  for (const Event& event : events) {
+  std::vector<Mark> marks;
+  for (const Use& use : uses) use.find_predecessors(marks);
+  for (const QueuePtr& guest : guests_but(queue_, uses))
+    marks.push_back({guest->ref(), guest->ref().mark()});
+  for (const Mark& mark : marks) {
+    if (mark.stream == stream) continue;
     if (queue_->is_inline()) {
-      wait_for_event(event);
+      wait_for_event(mark.event);
     } else {
-      without_gil([&] { stream.wait_for(event); });
+      without_gil([&] { stream.wait_for(mark.event); });
     }
   }
 }
 
 void Work::run(bool blocks, const Calls& calls) {
   const auto mine = queue_->turn.take();
+  const std::shared_ptr<void> end_turns(nullptr, [this](void*) { turns_.clear(); });
+  take_turns_at(uses_);
   const StreamRef stream = queue_->ref();
   if (queue_->recorded != nullptr) {
     without_gil([&] { calls(stream); });
     // Nothing has run, so it is the replays that need ordering.
     for (const Use& use : uses_) use.join(*queue_->recorded);
     return;
+  }
+  if (std::ranges::any_of(uses_, [](const Use& use) { return use.history->only_recorded; })) {
+    throw InvalidState("call: pass call.stream with a block's arrays, or the work is not recorded");
   }
   follow(uses_);
   if (blocks) queue_->drain();
@@ -134,27 +126,9 @@ void Work::finish() {
   end_ = {queue_->ref(), queue_->ref().mark()};
   for (const Use& use : uses_) {
     note(*use.history, *end_, use.writes);
-    if (use.history->borrowed != nullptr) keep_until_done(*end_, use.history->owner);
+    if (!use.history->borrowed.empty()) add_lien(use, *end_);
   }
   for (const QueuePtr& guest : guests_but(queue_, uses_)) guest->ref().wait_for(end_->event);
-}
-
-void release_finished_arrays() {
-  std::vector<Lien> finished;  // Their ends run any Python code, so they come after the search.
-  for (auto& [stream, list] : liens()) {
-    for (; !list.empty() && list.front().end.done(); list.pop_front()) {
-      finished.push_back(std::move(list.front()));
-    }
-  }
-  std::erase_if(liens(), [](const auto& entry) { return entry.second.empty(); });
-}
-
-bool release_all_arrays() {
-  std::vector<Event> ends;
-  for (const auto& [stream, list] : liens()) ends.push_back(list.back().end);
-  for (const Event& end : ends) wait_until([&] { return end.done(); });
-  release_finished_arrays();
-  return !ends.empty();
 }
 
 }  // namespace cistern::python

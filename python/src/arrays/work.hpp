@@ -38,19 +38,15 @@ class Work {
 
  private:
   QueuePtr choose(nb::handle stream, Device device) const;
+  void take_turns_at(std::span<const Use> uses);
   void follow(std::span<const Use> uses) const;
   void run(bool blocks, const Calls& calls);
   void finish();
 
   std::vector<Use> uses_;
   QueuePtr queue_;
+  std::vector<Turn::Lock> turns_;  // While the calls run.
   std::optional<Mark> end_;
 };
-
-/// Lets go of other libraries' arrays whose work has run.
-void release_finished_arrays();
-
-/// Blocking, and answers Ctrl-C. Lets go of them all, and tells whether there were any.
-bool release_all_arrays();
 
 }  // namespace cistern::python

@@ -1,5 +1,8 @@
 #include "channel/frames.hpp"
 
+#include <array>
+
+#include "arrays/foreign.hpp"
 #include "channel/calls.hpp"
 
 namespace cistern::python {
@@ -23,11 +26,28 @@ auto forward_to_array(const char* method) {
   };
 }
 
+Any cuda_interface_of(FrameHandle& self) {
+  if (self.frame.array_count() != 1) throw nb::attribute_error("the frame has several arrays");
+  const Array only = array_or_only(self, std::nullopt);
+  nb::object interface = export_cuda_array(only);
+  self.exported = only;
+  return interface;
+}
+
+/// The consumer holds the array, and so the frame may be released.
+int export_only_array(PyObject* frame, Py_buffer* buffer, int flags) noexcept {
+  buffer->obj = nullptr;
+  const auto only = nb::steal(PyObject_CallMethod(frame, "array", nullptr));
+  return only.is_valid() ? PyObject_GetBuffer(only.ptr(), buffer, flags) : -1;
+}
+
 }  // namespace
 
 void bind_frames(nb::module_& module) {
+  static std::array<PyType_Slot, 2> slots = {
+      {{Py_bf_getbuffer, reinterpret_cast<void*>(&export_only_array)}}};
   nb::class_<FrameHandle>(
-      module, "Frame",
+      module, "Frame", nb::type_slots(slots.data()),
       "A received frame, which is read-only. Its slot goes back when it and every "
       "array over it are gone, and the work queued on them has run.")
       .def("array", &array_or_only, "name"_a = nb::none(),
@@ -58,6 +78,8 @@ void bind_frames(nb::module_& module) {
           "__enter__", [](FrameHandle& self) -> FrameHandle& { return self; },
           nb::rv_policy::reference)
       .def("__exit__", [](FrameHandle& self, const nb::args& /*error*/) { self.frame.release(); })
+      .def("_as_buffer", [](const FrameHandle& self) { return array_or_only(self, std::nullopt); })
+      .def_prop_ro("__cuda_array_interface__", &cuda_interface_of)
       .def("__array__", forward_to_array("__array__"))
       .def("__dlpack__", forward_to_array("__dlpack__"))
       .def("__dlpack_device__", forward_to_array("__dlpack_device__"));

@@ -11,6 +11,9 @@ struct FrameHandle {
 
   std::shared_ptr<History> history;
   Frame frame;
+
+  /// For consumers of `__cuda_array_interface__`, which hold this object and not its memory.
+  std::optional<Array> exported;
 };
 
 }  // namespace cistern::python

@@ -22,9 +22,13 @@ void resize_loan(LoanHandle& self, const ShapeLike& shape) {
 
 }  // namespace
 
+LoanHandle::LoanHandle(AnyLoan loan, FrameLayout layout) : layout_(std::move(layout)) {
+  history_->owner = std::make_shared<AnyLoan>(std::move(loan));
+}
+
 AnyLoan& LoanHandle::get() {
   if (history_->spent) throw InvalidState("loan: it has been published; loan another slot");
-  return loan_;
+  return *static_cast<AnyLoan*>(history_->owner.get());
 }
 
 Array LoanHandle::array(std::string_view name) {
@@ -62,7 +66,7 @@ void bind_loans(nb::module_& module) {
 
   nb::class_<LoanHandle>(module, "Loan",
                          "A slot to fill in place and publish. It starts with whatever an earlier "
-                         "frame left there, and goes back if it is dropped.")
+                         "frame left there, and goes back once it and its arrays are dropped.")
       .def("array", &LoanHandle::array, "name"_a = kDefaultArray,
            "One of its arrays. Do not write to it, or to any array over it, after `publish`.")
       .def("__getitem__", &LoanHandle::array, "name"_a)

@@ -8,12 +8,8 @@ namespace cistern::python {
 /// Python's `Loan`.
 class LoanHandle {
  public:
-  LoanHandle(AnyLoan loan, FrameLayout layout)
-      : loan_(std::move(loan)), layout_(std::move(layout)) {}
-  LoanHandle(LoanHandle&&) = default;
-  ~LoanHandle() {
-    if (history_) history_->spent = true;
-  }
+  /// The slot stays loaned for as long as this or any array over it lives.
+  LoanHandle(AnyLoan loan, FrameLayout layout);
 
   /// Throws `InvalidState` once it has been published.
   AnyLoan& get();
@@ -27,7 +23,6 @@ class LoanHandle {
 
  private:
   std::shared_ptr<History> history_ = std::make_shared<History>();
-  AnyLoan loan_;
   FrameLayout layout_;
 };
 

@@ -1,4 +1,6 @@
-#include "arrays/work.hpp"
+#include <atomic>
+
+#include "arrays/liens.hpp"
 #include "channel/calls.hpp"
 #include "channel/frames.hpp"
 #include "cistern/channel/directory.hpp"
@@ -16,6 +18,7 @@ struct ReceiverHandle : Guarded<Receiver> {
   }
 
   Device device;
+  std::atomic<bool> closed = false;
 };
 
 void make_receiver(ReceiverHandle* self, const std::string& name, const PoolLike& where,
@@ -27,12 +30,15 @@ void make_receiver(ReceiverHandle* self, const std::string& name, const PoolLike
                             pool.device()};
 }
 
-ChannelStatus await_frame(Receiver& receiver, Timeout timeout, const QueuePtr& queue,
+ChannelStatus await_frame(const ReceiverHandle& self, Timeout timeout, const QueuePtr& queue,
                           std::optional<Frame>& frame) {
   const std::optional<StreamRef> stream = queue ? std::optional(queue->ref()) : std::nullopt;
-  return call_in_slices(timeout, [&](ChannelTimeout slice) {
+  return call_in_slices(timeout, [&, receiver = self.get()](ChannelTimeout slice) {
+    const Turn::Lock mine = self.turn->take_within(slice);
+    if (self.closed) return ChannelStatus::Cancelled;
+    if (!mine) return ChannelStatus::Timeout;
     ChannelResult<Frame> result =
-        stream ? receiver.receive(slice, *stream) : receiver.receive(slice);
+        stream ? receiver->receive(slice, *stream) : receiver->receive(slice);
     const ChannelStatus status = result.status();
     frame = std::move(result);
     return status;
@@ -43,22 +49,25 @@ ChannelStatus await_frame(Receiver& receiver, Timeout timeout, const QueuePtr& q
 std::optional<FrameHandle> take_frame(ReceiverHandle& self, nb::handle stream, Timeout timeout,
                                       bool may_fail) {
   const QueuePtr queue = stream.is_none() ? nullptr : to_queue(stream, self.device);
-  const auto mine = self.turn->take();
   // A Vulkan stream is made to wait for the sender's, and no other is given any work.
   const bool queues = queue && queue->ref().device().kind() == DeviceKind::Vulkan;
-  const auto stream_turn = queues ? queue->turn.take() : decltype(queue->turn.take())();
-  const std::shared_ptr<Receiver> receiver = self.get();
+  const auto stream_turn = queues ? queue->turn.take() : Turn::Lock();
   std::optional<Frame> frame;
   ChannelStatus status = ChannelStatus::Timeout;
   release_finished_arrays();
   try {
-    status = await_frame(*receiver, timeout, queue, frame);
+    status = await_frame(self, timeout, queue, frame);
   } catch (const InvalidState& error) {
     // Queued work may be all that holds a frame, by way of another library's array.
     const bool holds_too_many =
         std::string_view(error.what()).find("its max_held") != std::string_view::npos;
-    if (!holds_too_many || !release_all_arrays()) throw;
-    status = await_frame(*receiver, timeout, queue, frame);
+    if (!holds_too_many) throw;
+    if (!release_all_arrays()) {
+      throw InvalidState(error.what(),
+                         ". A variable or an array over a frame holds it, and so does work that "
+                         "JAX has queued on it");
+    }
+    status = await_frame(self, timeout, queue, frame);
   }
   if (may_fail && status == ChannelStatus::Timeout) return std::nullopt;
   require_ok(status, "receive");
@@ -69,6 +78,7 @@ std::optional<FrameHandle> take_frame(ReceiverHandle& self, nb::handle stream, T
 
 void close_receiver(ReceiverHandle& self) {
   const std::shared_ptr<Receiver> last = std::exchange(self.object, nullptr);
+  self.closed = true;
   if (last.use_count() > 1) last->cancel();
 }
 

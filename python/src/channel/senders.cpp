@@ -28,6 +28,7 @@ class SenderEnd {
 
   Sender sender;
   std::atomic<bool> failed = false;
+  std::atomic<bool> closed = false;
 };
 
 /// Each call takes a hold of its own, so that another thread may close it meanwhile.
@@ -35,6 +36,15 @@ struct SenderHandle {
   std::shared_ptr<Sender> get() const {
     if (!end) throw InvalidState("sender: it has ended; make a new one");
     return {end, &end->sender};
+  }
+
+  /// As `call_in_slices`, until it is closed.
+  ChannelStatus wait(Timeout timeout,
+                     const std::function<ChannelStatus(Sender&, ChannelTimeout)>& call) const {
+    get();
+    return call_in_slices(timeout, [&call, held = end](ChannelTimeout slice) {
+      return held->closed ? ChannelStatus::Cancelled : call(held->sender, slice);
+    });
   }
 
   std::shared_ptr<SenderEnd> end;
@@ -51,10 +61,10 @@ void make_sender(SenderHandle* self, const std::string& name, const LocationLike
 }
 
 /// Nothing if it `may_fail` and the time is up.
-std::optional<LoanHandle> take_loan(Sender& sender, FrameLayout layout, Timeout timeout,
+std::optional<LoanHandle> take_loan(const SenderHandle& self, FrameLayout layout, Timeout timeout,
                                     bool may_fail = false) {
   std::optional<AnyLoan> loan;
-  const ChannelStatus status = call_in_slices(timeout, [&](ChannelTimeout slice) {
+  const ChannelStatus status = self.wait(timeout, [&](Sender& sender, ChannelTimeout slice) {
     ChannelResult<AnyLoan> result = sender.loan(layout, slice);
     const ChannelStatus outcome = result.status();
     loan = std::move(result);
@@ -91,8 +101,7 @@ void send_array(const SenderHandle& self, const ArrayLike& array, const StreamLi
   Work work;
   const Array from = work.reads(array);
   const MetadataMap map = metadata.is_none() ? MetadataMap() : to_metadata(metadata);
-  LoanHandle loan =
-      *take_loan(*sender, plain_layout(from.view.type(), from.shape(), name), timeout);
+  LoanHandle loan = *take_loan(self, plain_layout(from.view.type(), from.shape(), name), timeout);
   if (!map.empty()) loan.get().set_metadata(map);
   if (capture_ns) loan.get().set_capture_ns(*capture_ns);
   const Array to = loan.array(name);
@@ -107,6 +116,7 @@ void end_sender(SenderHandle& self, bool failed) {
   const std::shared_ptr<SenderEnd> end = std::exchange(self.end, nullptr);
   if (!end) return;
   end->failed = failed;
+  end->closed = true;
   if (end.use_count() > 1) end->sender.cancel();
   if (!failed) abandonable([end] { end->sender.end(); });
 }
@@ -144,13 +154,13 @@ void bind_senders(nb::module_& module) {
       .def(
           "loan",
           [](const SenderHandle& self, const Contents& shape, const DTypeLike& dtype,
-             Timeout timeout) { return *take_loan(*self.get(), to_layout(shape, dtype), timeout); },
+             Timeout timeout) { return *take_loan(self, to_layout(shape, dtype), timeout); },
           "shape"_a, "dtype"_a = "uint8", nb::kw_only(), "timeout"_a = nb::none(),
           "A slot for one array or a `FrameLayout`. Blocks while a receiver lags.")
       .def(
           "try_loan",
           [](const SenderHandle& self, const Contents& shape, const DTypeLike& dtype) {
-            return take_loan(*self.get(), to_layout(shape, dtype), 0, true);
+            return take_loan(self, to_layout(shape, dtype), 0, true);
           },
           "shape"_a, "dtype"_a = "uint8", "As `loan`, or `None` if that would wait.")
       .def(
@@ -167,10 +177,10 @@ void bind_senders(nb::module_& module) {
       .def(
           "wait_for_receivers",
           [](const SenderHandle& self, std::size_t count, Timeout timeout) {
-            const auto wait = [sender = self.get(), count](ChannelTimeout slice) {
-              return sender->wait_for_receivers(count, slice);
+            const auto wait = [count](Sender& sender, ChannelTimeout slice) {
+              return sender.wait_for_receivers(count, slice);
             };
-            require_ok(call_in_slices(timeout, wait), "wait_for_receivers");
+            require_ok(self.wait(timeout, wait), "wait_for_receivers");
           },
           "count"_a = 1, "timeout"_a = nb::none(), "Blocks until the channel has that many.")
       .def(

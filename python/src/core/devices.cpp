@@ -138,6 +138,12 @@ Location to_location(nb::handle location) {
   return nb::isinstance<Location>(location) ? nb::cast<Location>(location) : to_device(location);
 }
 
+Pool default_pool(const Location& location) {
+  static auto* const pools = new std::vector<Pool>;
+  const auto known = std::ranges::find(*pools, location, &Pool::location);
+  return (known != pools->end() ? *known : pools->emplace_back(location)).share();
+}
+
 Pool to_pool(nb::handle pool) {
   return nb::isinstance<Pool>(pool) ? nb::cast<const Pool&>(pool).share() : Pool(to_location(pool));
 }

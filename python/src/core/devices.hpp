@@ -11,6 +11,9 @@ Device to_device(nb::handle device);
 /// A `Location`, or a device for its plain memory.
 Location to_location(nb::handle location);
 
+/// A holder of the pool that serves a location for as long as the process runs.
+Pool default_pool(const Location& location);
+
 /// A holder of a `Pool`, or a new one for a location.
 Pool to_pool(nb::handle pool);
 

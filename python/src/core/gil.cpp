@@ -9,6 +9,11 @@ using Clock = std::chrono::steady_clock;
 
 bool has_gil() { return Py_IsInitialized() != 0 && PyGILState_Check() != 0; }
 
+/// An interpreter that is ending unwinds its daemon threads, which here would abort the process.
+[[noreturn]] void park() {
+  while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+}
+
 /// What threads without the GIL have let go of.
 class Orphans {
  public:
@@ -68,8 +73,24 @@ GilRelease::~GilRelease() {
   try {
     if (state_ != nullptr) PyEval_RestoreThread(state_);
   } catch (...) {
-    // An interpreter that is ending unwinds its daemon threads, which here would abort the process.
-    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+    park();
+  }
+}
+
+void with_gil(const std::function<void()>& call) {
+  try {
+    if (Py_IsInitialized() == 0) park();
+    const PyGILState_STATE state = PyGILState_Ensure();
+    try {
+      call();
+    } catch (const std::exception&) {
+      PyGILState_Release(state);
+      throw;
+    }
+    PyGILState_Release(state);
+  } catch (...) {
+    if (std::current_exception()) throw;
+    park();
   }
 }
 
@@ -93,7 +114,7 @@ Keepsake keep(nb::object object) {
                     [](void* last) { Py_DECREF(static_cast<PyObject*>(last)); });
 }
 
-std::unique_lock<std::recursive_timed_mutex> Turn::take() {
+Turn::Lock Turn::take() {
   std::unique_lock lock(mutex_, std::try_to_lock);
   while (!lock && !without_gil([&] { return lock.try_lock_for(kSignalPeriod); })) check_signals();
   return lock;

@@ -37,6 +37,9 @@ decltype(auto) without_gil(Call&& call) {
   return call();
 }
 
+/// Runs `call` with the GIL, from inside a call that has released it.
+void with_gil(const std::function<void()>& call);
+
 /// Runs the handlers of pending signals, and throws what they raise.
 inline void check_signals() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
@@ -77,8 +80,13 @@ std::shared_ptr<T> share_blocking(T&& object) {
 /// Gives threads turns at what only one may use at a time.
 class Turn {
  public:
+  using Lock = std::unique_lock<std::recursive_timed_mutex>;
+
   /// Blocking, and answers Ctrl-C.
-  [[nodiscard]] std::unique_lock<std::recursive_timed_mutex> take();
+  [[nodiscard]] Lock take();
+
+  /// Without the GIL. The lock is not held if the time was up.
+  [[nodiscard]] Lock take_within(std::chrono::duration<double> time) { return {mutex_, time}; }
 
  private:
   std::recursive_timed_mutex mutex_;

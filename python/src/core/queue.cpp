@@ -55,15 +55,33 @@ StreamRef Queue::ref() const {
   return ref_ ? *ref_ : inline_stream();
 }
 
-void Queue::drain() const {
-  const StreamRef stream = ref();
-  if (!stream.done()) wait_until([stream] { return stream.done(); });
+void Queue::drain() {
+  if (ref().done()) return;
+  wait_until([end = ref().mark()] { return end.done(); });
 }
 
-void Queue::wait() {
-  drain();
-  const auto mine = turn.take();
-  without_gil([stream = ref()] { stream.wait(); });
+void Queue::wait(std::optional<Event> end) {
+  const StreamRef stream = ref();
+  if (!end) {
+    const auto mine = turn.take();
+    end = stream.mark();
+  }
+  // Not for the whole stream, which other threads may keep busy for ever.
+  if (!end->done()) wait_until([&] { return end->done(); });
+  try {
+    end->wait();
+  } catch (const Error&) {
+    const auto mine = turn.take();
+    without_gil([stream] { stream.wait(); });
+    throw;
+  }
+}
+
+std::pair<Turn::Lock, Turn::Lock> take_turns(nb::handle stream, Turn& object) {
+  Turn::Lock first;
+  if (nb::isinstance<StreamHandle>(stream))
+    first = nb::cast<StreamHandle&>(stream).queue->turn.take();
+  return {std::move(first), object.take()};
 }
 
 StreamHandle introduce(QueuePtr queue) {

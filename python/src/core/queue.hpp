@@ -30,9 +30,11 @@ class Queue {
   bool has_owner() const { return owner_ != nullptr; }
   void set_owner(Keepsake owner) { owner_ = std::move(owner); }
 
-  /// Blocking, and answers Ctrl-C. The first leaves the stream's fault, and the second throws it.
-  void drain() const;
-  void wait();
+  /// Blocking, and answers Ctrl-C. Waits for the work queued by now, and leaves its fault.
+  void drain();
+
+  /// Likewise for the work before `end`, or by default all, but it throws and forgets the fault.
+  void wait(std::optional<Event> end = std::nullopt);
 
   Turn turn;
 
@@ -58,6 +60,10 @@ StreamHandle introduce(QueuePtr queue);
 
 /// A `Stream`, or a CUDA stream of another library, which is taken to be of `gpu` unless it tells.
 QueuePtr to_queue(nb::handle stream, Device gpu);
+
+/// The turn at an object, for a call on `stream`. The stream's comes first, since a function that
+/// is being recorded has that, and may ask for the object's.
+[[nodiscard]] std::pair<Turn::Lock, Turn::Lock> take_turns(nb::handle stream, Turn& object);
 
 /// The wrapper of another library's stream. The handles 0, 1 and 2 name CUDA's legacy default
 /// stream, which each thread's own default stream keeps in step with.

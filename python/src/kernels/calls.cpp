@@ -33,6 +33,19 @@ nb::object lend(const Keepsake& function, Lent lent) {
   return kept(function)(object);
 }
 
+void lend_call(const Keepsake& function, const Call& call) {
+  const auto queue = std::make_shared<Queue>(call.stream());
+  std::vector<Use> uses;
+  if (call.stream().recording()) queue->recorded = &uses;
+  lend(function, LentCall{{&call}, introduce(queue)});
+  // What only the function knew of needs no order, but another library's array needs a holder.
+  for (const Use& use : uses) {
+    const History& history = *use.history;
+    if (history.only_recorded) continue;
+    if (use.history.use_count() > 1 || !history.borrowed.empty()) note_use(use);
+  }
+}
+
 Keepsake keep_function(nb::handle function) {
   if (PyCallable_Check(function.ptr()) == 0) throw_wrong_type("a function", function);
   return keep(nb::borrow(function));
@@ -53,7 +66,9 @@ Hinted<"int | float"> parameter_of(const LentValues& self, std::string_view name
 
 template <class T>
 Array list_of(View<T> elements) {
-  return {AnyView(elements, {elements.size()}), !std::is_const_v<T>};
+  Array array(AnyView(elements, {elements.size()}), !std::is_const_v<T>);
+  array.history->only_recorded = true;
+  return array;
 }
 
 }  // namespace
@@ -65,22 +80,15 @@ CallScope::~CallScope() { note_use = std::move(outer_); }
 std::function<void(const Call&)> to_call(const CallFunction& function) {
   if (function.is_none()) return nullptr;
   return [held = keep_function(function)](const Call& call) {
-    const nb::gil_scoped_acquire locked;
-    const auto queue = std::make_shared<Queue>(call.stream());
-    std::vector<Use> uses;
-    if (call.stream().recording()) queue->recorded = &uses;
-    lend(held, LentCall{{&call}, introduce(queue)});
-    // What only the function knew of needs no order, but another library's array needs a holder.
-    for (const Use& use : uses) {
-      if (use.history.use_count() > 1 || use.history->owner) note_use(use);
-    }
+    with_gil([&] { lend_call(held, call); });
   };
 }
 
 std::function<std::size_t(const BlockValues&)> to_size_rule(nb::handle function) {
   return [held = keep_function(function)](const BlockValues& values) {
-    const nb::gil_scoped_acquire locked;
-    return to_shape(lend(held, LentValues{&values})).size();
+    std::size_t size = 0;
+    with_gil([&] { size = to_shape(lend(held, LentValues{&values})).size(); });
+    return size;
   };
 }
 

@@ -14,6 +14,19 @@ Expression to_expression(nb::handle operand) {
   return std::visit([](auto constant) { return Expression(constant); }, to_number(operand));
 }
 
+/// Python's `/` keeps the fraction, and C++'s does not for integers.
+Expression divide_reals(E a, E b) {
+  Expression quotient = a / b;
+  if (quotient.dtype() == DType::Float32 || quotient.dtype() == DType::Float64) return quotient;
+  throw nb::type_error("/ takes floats; cast the integers, or use divide, which truncates");
+}
+
+/// So that nobody takes `&`, `|` and `~` for operations on bits.
+E as_condition(E operand) {
+  if (operand.dtype() == DType::UInt32) return operand;
+  throw nb::type_error("&, | and ~ are logical, and take comparisons such as x != 0");
+}
+
 void add_operators(nb::class_<Expression>& type) {
   const auto add = [&](const std::string& name, Binary apply, bool reflected) {
     type.def(("__" + name + "__").c_str(),
@@ -28,14 +41,13 @@ void add_operators(nb::class_<Expression>& type) {
       "sub", [](E a, E b) { return a - b; }, true);
   add(
       "mul", [](E a, E b) { return a * b; }, true);
-  add(
-      "truediv", [](E a, E b) { return a / b; }, true);
+  add("truediv", &divide_reals, true);
   add(
       "pow", [](E a, E b) { return pow(a, b); }, true);
   add(
-      "and", [](E a, E b) { return a && b; }, true);
+      "and", [](E a, E b) { return as_condition(a) && as_condition(b); }, false);
   add(
-      "or", [](E a, E b) { return a || b; }, true);
+      "or", [](E a, E b) { return as_condition(a) || as_condition(b); }, false);
   add(
       "lt", [](E a, E b) { return a < b; }, false);
   add(
@@ -52,7 +64,7 @@ void add_operators(nb::class_<Expression>& type) {
           nb::sig("def __ne__(self, other: object, /) -> typing.Any"))
       .def("__neg__", [](E a) { return -a; })
       .def("__abs__", [](E a) { return abs(a); })
-      .def("__invert__", [](E a) { return !a; })
+      .def("__invert__", [](E a) { return !as_condition(a); })
       .def("__bool__", [](E) -> bool {
         throw nb::type_error(
             "an Expression has no truth value; use &, |, ~, where, min or max of Expression");
@@ -75,6 +87,9 @@ void add_functions(nb::class_<Expression>& type) {
       .def(
           "max", [](E a, const Operand& b) { return max(a, to_expression(b)); }, "other"_a,
           "The greater. A NaN passes through.")
+      .def(
+          "divide", [](E a, const Operand& b) { return a / to_expression(b); }, "other"_a,
+          "The quotient. Integers truncate, and divided by zero give zero.")
       .def_static(
           "where",
           [](const Operand& condition, const Operand& a, const Operand& b) {
@@ -89,7 +104,7 @@ void bind_expressions(nb::module_& module) {
   nb::class_<Expression> type(
       module, "Expression",
       "A formula for one element. Operands have one type, which a number takes "
-      "on. `&`, `|` and `~` are logical, and `/` truncates integers.");
+      "on. `&`, `|` and `~` are logical.");
   type.def_static(
           "input",
           [](const std::string& name, const DTypeLike& dtype) {

@@ -19,7 +19,7 @@ void Graph::forget_removed_blocks() {
 }
 
 UpdateReport Graph::apply_edits(nb::handle stream, bool with_frame) {
-  const auto mine = turn_.take();
+  const auto mine = take_turns(stream, turn_);
   Work work;
   work.add({history_, true});
   const auto add = [&](const Use& use) { work.add(use); };

@@ -23,7 +23,7 @@ template <class T>
 struct InTurn {
   T* operator->() const { return object; }
 
-  std::unique_lock<std::recursive_timed_mutex> turn;
+  Turn::Lock turn;
   T* object;
 };
 
@@ -69,7 +69,8 @@ Array view_output(const PortHandle& self) {
 }
 
 NumpyArray download_output(const PortHandle& self, const StreamLike& stream) {
-  const auto port = use(self);
+  const auto mine = take_turns(stream, self.graph->turn());
+  const PortRef* port = &self.port;
   Work work;
   work.add({self.graph->history(), false});
   return visit_dtype(*port->dtype(), [&]<class T>(T) {

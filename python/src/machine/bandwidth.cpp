@@ -16,10 +16,10 @@ auto measure(const Meter& self, RunOptions options, const Measure& call) {
   const auto mine = self.turn->take();
   std::optional<nb::python_error> interruption;
   options.on_sample = [&](int /*sample*/) {
-    const nb::gil_scoped_acquire held;
-    if (PyErr_CheckSignals() == 0) return;
-    interruption.emplace();
-    throw Error("run: it was interrupted");
+    with_gil([&] {
+      if (PyErr_CheckSignals() != 0) interruption.emplace();
+    });
+    if (interruption) throw Error("run: it was interrupted");
   };
   try {
     return without_gil([&] { return call(**self.object, options); });

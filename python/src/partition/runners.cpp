@@ -10,9 +10,9 @@ namespace {
 
 /// A `Runner`, and the arrays that it may use in place.
 struct Shared {
-  std::shared_ptr<History> history = std::make_shared<History>();  ///< Of its own arrays.
   std::map<std::string, std::vector<Use>, std::less<>> first_bound;
   Guarded<Runner> runner;
+  std::shared_ptr<History> history = history_under(runner.turn);  ///< Of its own arrays.
 };
 
 struct RunnerHandle {
@@ -25,7 +25,7 @@ struct RunnerHandle {
 struct KernelHandle : RunnerHandle {
   /// Makes `calls`, which may use any array that the kernel names.
   void queue(nb::handle stream, const Work::Calls& calls) const {
-    const auto mine = take_turn();
+    const auto mine = take_turns(stream, *shared->runner.turn);
     Work work;
     work.add({shared->history, true});
     for (const auto& [name, own] : bound) {

@@ -71,7 +71,7 @@ Alignment align_scan(const AlignerHandle& self, const PointsLike& scan, const Po
   const Pose guess = to_pose(start);
   Work work;
   const Array points = work.add(to_points(scan), false);
-  const auto mine = self.turn->take();
+  const auto mine = take_turns(stream, *self.turn);
   Alignment result;
   work.block(stream, self.device,
              [&](StreamRef queue) { result = self.object->align(points.view, guess, queue); });

@@ -12,9 +12,14 @@ bool holds_coordinates(const Array& array) {
   const auto is_real = [](DType dtype) {
     return dtype == DType::Float32 || dtype == DType::Float64;
   };
-  if (type.dtype()) return is_real(*type.dtype()) && array.shape().rank() <= 2;
+  if (type.dtype()) return is_real(*type.dtype()) && array.shape().rank() == 2;
   const auto x = std::ranges::find(type.fields(), "x", &Field::name);
-  return array.shape().rank() == 1 && (x == type.fields().end() || is_real(x->dtype));
+  const auto like_x = [&](const Field& field) {
+    return (field.name != "y" && field.name != "z") || field.dtype == x->dtype;
+  };
+  return array.shape().rank() == 1 &&
+         (x == type.fields().end() ||
+          (is_real(x->dtype) && std::ranges::all_of(type.fields(), like_x)));
 }
 
 bool has_mask(nb::handle points) {
@@ -42,7 +47,8 @@ Array read_point_file(nb::handle path, const Location& location) {
 }
 
 Array to_points(nb::handle points) {
-  if (nb::isinstance<Array>(points)) return nb::cast<const Array&>(points);
+  if (nb::isinstance<Array>(points) || nb::hasattr(points.type(), "_as_buffer"))
+    return to_array(points);
   if (is_path(points)) return read_point_file(points, Location::host());
   try {
     if (!has_mask(points)) {

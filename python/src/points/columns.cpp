@@ -51,6 +51,26 @@ Columns::Columns(const VoxelColumns& columns, double grid_leaf, const Work& work
 Columns::Columns(const HostGrid& grid, double grid_leaf)
     : Columns(without_gil([&] { return to_columns(grid); }), grid_leaf, Work(), nb::none()) {}
 
+nb::tuple Columns::state() const {
+  nb::list arrays;
+  for (const Array& buffer : buffers_) arrays.append(download_array(buffer, nb::none()));
+  const GridSummary& s = summary;
+  return nb::make_tuple(nb::make_tuple(s.points, s.skipped, s.occupied, s.sparse, s.voxels, s.min,
+                                       s.max, s.out_of_range),
+                        leaf, arrays);
+}
+
+Columns::Columns(const nb::tuple& state)
+    : leaf(nb::cast<double>(state[1])), device(Device::cpu()), like_(nb::none()) {
+  GridSummary& s = summary;
+  std::size_t place = 0;
+  const auto read = [&]<class... T>(T&... figure) {
+    ((figure = nb::cast<T>(state[0][place++])), ...);
+  };
+  read(s.points, s.skipped, s.occupied, s.sparse, s.voxels, s.min, s.max, s.out_of_range);
+  for (const nb::handle array : state[2]) buffers_.push_back(to_array(array));
+}
+
 Any Columns::column(std::size_t place) {
   nb::object& converted = converted_.at(place);
   if (!converted.is_valid()) converted = dlpack::export_like(buffers_[place], like_);
@@ -66,7 +86,7 @@ void Columns::write(nb::handle path) const {
   std::vector<Array> host;
   host.reserve(buffers_.size());
   for (const Array& buffer : buffers_)
-    host.push_back(copy_to(buffer, Pool(Device::cpu()), nb::none()));
+    host.push_back(copy_to(buffer, Pool(Location::host()), nb::none()));
   without_gil([&] { write_grid(to_voxels(host), leaf, file); });
 }
 
@@ -104,6 +124,8 @@ void bind_columns(nb::module_& module) {
       .def(
           "write", [](const Columns& self, const PathLike& path) { self.write(path); }, "path"_a,
           "Writes CSV, or PCD, PLY or PNG if the name ends so.")
+      .def("__getstate__", &Columns::state)
+      .def("__setstate__", [](Columns* self, const nb::tuple& state) { new (self) Columns(state); })
       .def("__len__", [](const Columns& self) { return self.summary.voxels; })
       .def("__repr__", [](const Columns& self) {
         return text_of("<cistern.VoxelColumns: ", self.summary.voxels, " voxels of ", self.leaf,

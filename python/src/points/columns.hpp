@@ -17,6 +17,10 @@ class Columns {
   /// Of voxels in host memory.
   Columns(const HostGrid& grid, double leaf);
 
+  /// To and from what `pickle` keeps, by way of the host.
+  nb::tuple state() const;
+  explicit Columns(const nb::tuple& state);
+
   /// Converted on first use.
   Any column(std::size_t place);
 

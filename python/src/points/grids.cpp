@@ -11,6 +11,7 @@ namespace {
 
 struct BuilderHandle : Guarded<VoxelGridBuilder> {
   Device device;
+  std::shared_ptr<History> history = history_under(turn);
 };
 
 void make_builder(BuilderHandle* self, const PoolLike& where, double leaf,
@@ -27,8 +28,7 @@ void build_grid(const BuilderHandle& self, const PointsLike& given, const GridHa
                 const StreamLike& stream) {
   Work work;
   const Array points = work.add(to_points(given), false);
-  const auto builder_turn = self.turn->take();
-  const auto grid_turn = grid.turn->take();
+  work.add({self.history, true});
   work.add({grid.history, true});
   work.queue(stream, self.device, [&](StreamRef queue) {
     Builds ? self.object->build(points.view, *grid.object, queue)
@@ -37,7 +37,7 @@ void build_grid(const BuilderHandle& self, const PointsLike& given, const GridHa
 }
 
 Columns download_grid(const GridHandle& self, const StreamLike& stream) {
-  const auto mine = self.turn->take();
+  const auto mine = take_turns(stream, *self.turn);
   Work work;
   work.add({self.history, false});
   HostGrid host;
@@ -46,7 +46,7 @@ Columns download_grid(const GridHandle& self, const StreamLike& stream) {
 }
 
 Columns grid_to_columns(const GridHandle& self, const StreamLike& stream) {
-  const auto mine = self.turn->take();
+  const auto mine = take_turns(stream, *self.turn);
   Work work;
   work.add({self.history, false});
   VoxelColumns columns;

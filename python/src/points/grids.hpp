@@ -13,7 +13,7 @@ struct GridHandle : Guarded<VoxelGrid> {
   /// Throws `InvalidState` before the first build.
   Device device() const { return object->resident_count().location().device; }
 
-  std::shared_ptr<History> history = std::make_shared<History>();
+  std::shared_ptr<History> history = history_under(turn);
 };
 
 }  // namespace cistern::python

@@ -24,9 +24,10 @@ void add_files(const MapBuilderHandle& self, const Paths& given, const Progress&
   const auto mine = self.turn->take();
   const GilRelease released;
   self.object->add_files(paths, [&](const MapProgress& progress) {
-    const nb::gil_scoped_acquire held;
-    check_signals();
-    if (!on_progress.is_none()) on_progress(MapProgress(progress));
+    with_gil([&] {
+      check_signals();
+      if (!on_progress.is_none()) on_progress(MapProgress(progress));
+    });
   });
 }
 
@@ -34,7 +35,7 @@ void add_to_map(const MapBuilderHandle& self,
                 const Hinted<"cistern._types.PointsLike | VoxelMap">& given,
                 const StreamLike& stream) {
   if (is_path(given)) return add_files(self, nb::object(given), nb::object(nb::none()));
-  const auto mine = self.turn->take();
+  const auto mine = take_turns(stream, *self.turn);
   if (nb::isinstance<VoxelMap>(given)) {
     return without_gil([&, map = nb::cast<VoxelMap>(given)] { self.object->add(map); });
   }

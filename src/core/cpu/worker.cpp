@@ -2,58 +2,82 @@
 
 #include <utility>
 
+#include "cistern/core/error.hpp"
+
 namespace cistern::detail {
+namespace {
 
-Worker::Worker() : thread_([this] { run(); }) {}
+[[noreturn]] void throw_forked() {
+  throw InvalidState("stream: it runs in the parent of this forked process; make another, and ",
+                     "let the parent's work finish before it forks");
+}
 
-Worker::~Worker() { stop(); }
+}  // namespace
+
+Worker::Worker() {
+  own_->thread = std::thread([this] { run(); });
+}
+
+Worker::~Worker() {
+  stop();
+  // They count the parent's thread as waiting on them, and their ends would wait for that.
+  if (origin_.forked()) static_cast<void>(own_.release());
+}
 
 void Worker::push(std::function<void()> task) {
+  if (origin_.forked()) throw_forked();
   {
-    const std::lock_guard lock(mutex_);
-    tasks_.push_back(std::move(task));
+    const std::lock_guard lock(own_->mutex);
+    own_->tasks.push_back(std::move(task));
     ++pushed_count_;
   }
-  pushed_.notify_one();
+  own_->pushed.notify_one();
 }
 
 std::uint64_t Worker::position() {
-  const std::lock_guard lock(mutex_);
+  if (origin_.forked()) return pushed_count_;
+  const std::lock_guard lock(own_->mutex);
   return pushed_count_;
 }
 
 bool Worker::reached(std::uint64_t position) {
-  const std::lock_guard lock(mutex_);
+  if (origin_.forked()) {
+    if (finished_count_ < position) throw_forked();
+    return true;
+  }
+  const std::lock_guard lock(own_->mutex);
   return finished_count_ >= position;
 }
 
 void Worker::wait_until(std::uint64_t position) {
-  std::unique_lock lock(mutex_);
-  progressed_.wait(lock, [&] { return finished_count_ >= position; });
+  if (origin_.forked() && reached(position)) return;
+  std::unique_lock lock(own_->mutex);
+  own_->progressed.wait(lock, [&] { return finished_count_ >= position; });
 }
 
 void Worker::stop() noexcept {
+  if (origin_.forked()) return;
   {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(own_->mutex);
     stopping_ = true;
   }
-  pushed_.notify_one();
-  if (thread_.joinable()) thread_.join();
+  own_->pushed.notify_one();
+  if (own_->thread.joinable()) own_->thread.join();
 }
 
 void Worker::run() {
-  std::unique_lock lock(mutex_);
+  std::unique_lock lock(own_->mutex);
   while (true) {
-    pushed_.wait(lock, [&] { return stopping_ || !tasks_.empty(); });
-    if (tasks_.empty()) return;
-    std::function<void()> task = std::move(tasks_.front());
-    tasks_.pop_front();
+    own_->pushed.wait(lock, [&] { return stopping_ || !own_->tasks.empty(); });
+    if (own_->tasks.empty()) return;
+    std::function<void()> task = std::move(own_->tasks.front());
+    own_->tasks.pop_front();
     lock.unlock();
     task();
     task = nullptr;  // What the task owns is gone before anyone sees it finished.
     lock.lock();
     ++finished_count_;
-    progressed_.notify_all();
+    own_->progressed.notify_all();
   }
 }
 

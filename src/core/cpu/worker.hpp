@@ -4,12 +4,16 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <thread>
 
+#include "os/threads.hpp"
+
 namespace cistern::detail {
 
-/// A thread that runs tasks in the order given. Thread-safe.
+/// A thread that runs tasks in the order given. Thread-safe. In a forked child, which lacks the
+/// thread, whatever would need it throws `InvalidState`.
 class Worker {
  public:
   Worker();
@@ -29,16 +33,22 @@ class Worker {
   void stop() noexcept;
 
  private:
+  /// What a forked child must not touch.
+  struct Own {
+    std::mutex mutex;
+    std::condition_variable pushed;
+    std::condition_variable progressed;
+    std::deque<std::function<void()>> tasks;
+    std::thread thread;
+  };
+
   void run();
 
-  std::mutex mutex_;
-  std::condition_variable pushed_;
-  std::condition_variable progressed_;
-  std::deque<std::function<void()>> tasks_;
+  const os::Origin origin_;
+  std::unique_ptr<Own> own_ = std::make_unique<Own>();
   std::uint64_t pushed_count_ = 0;
   std::uint64_t finished_count_ = 0;
   bool stopping_ = false;
-  std::thread thread_;
 };
 
 }  // namespace cistern::detail
