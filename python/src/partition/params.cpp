@@ -44,7 +44,8 @@ std::vector<Use> Pieces::uses() const {
 }
 
 void bind_params(nb::module_& module) {
-  nb::enum_<PartitionAlignment>(module, "PartitionAlignment", "Where each partition of an array begins.")
+  nb::enum_<PartitionAlignment>(module, "PartitionAlignment",
+                                "Where each partition of an array begins.")
       .value("No", PartitionAlignment::None)
       .value("CacheLine", PartitionAlignment::CacheLine)
       .value("Warp", PartitionAlignment::Warp)
