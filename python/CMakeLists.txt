@@ -45,6 +45,7 @@ nanobind_add_stub(
   MODULE cistern._core
   RECURSIVE INCLUDE_PRIVATE
   OUTPUT ${package}/_core/__init__.pyi ${package}/_core/measuring.pyi
+  PATTERN_FILE ${CMAKE_CURRENT_SOURCE_DIR}/stub_patterns.txt
   PYTHON_PATH ${CMAKE_CURRENT_BINARY_DIR}
   DEPENDS cistern_python)
 

@@ -7,12 +7,12 @@ namespace cistern::detail {
 
 /// The addresses of a `VoxelColumns`, for either kind of device to fill.
 struct ColumnWriter {
-  explicit ColumnWriter(VoxelColumns& to)
-      : index(to.index.data()),
-        count(to.count.data()),
-        mean(to.mean.data()),
-        covariance(to.covariance.data()),
-        inverse(to.inverse.data()) {}
+  explicit ColumnWriter(const VoxelColumns& to)
+      : index(to.index.memory().data()),
+        count(to.count.memory().data()),
+        mean(to.mean.memory().data()),
+        covariance(to.covariance.memory().data()),
+        inverse(to.inverse.memory().data()) {}
 
   CISTERN_HOST_DEVICE void write(std::size_t row, const Voxel& voxel) const {
     count[row] = voxel.count;

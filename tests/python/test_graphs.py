@@ -180,11 +180,12 @@ def test_kernel_of_cupy_is_recorded_on_the_calls_stream(library):
     cupy = library.module
     source = library.array(ONE_TO_THREE)
     cupy.negative(source, out=library.array(ONE_TO_THREE))  # Compiles it.
+    shared = cistern.as_buffer(source)  # While the stream that will change it is current.
 
     def record(call):
         with cupy.cuda.Stream.from_external(call.stream):
             result = cupy.from_dlpack(call.output("out", "f4"))
-            cistern.copy(source, call.output("out", "f4"), call.stream)
+            cistern.copy(shared, call.output("out", "f4"), call.stream)
             cupy.negative(result, out=result)
 
     graph = cistern.GraphContext(library.device)

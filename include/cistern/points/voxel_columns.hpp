@@ -11,11 +11,12 @@ namespace cistern {
 /// them. Later builds leave them alone.
 struct VoxelColumns {
   GridSummary summary;
-  Buffer<std::int32_t> index;  ///< N x 3.
-  Buffer<std::int64_t> count;  ///< N.
-  Buffer<double> mean;         ///< N x 3.
-  Buffer<float> covariance;    ///< N x 3 x 3, like the next.
-  Buffer<float> inverse;
+  Buffer<std::byte> memory;         ///< What the others view.
+  StridedView<std::int32_t> index;  ///< N x 3.
+  StridedView<std::int64_t> count;  ///< N.
+  StridedView<double> mean;         ///< N x 3.
+  StridedView<float> covariance;    ///< N x 3 x 3, like the next.
+  StridedView<float> inverse;
 };
 
 /// Blocking. Waits for the number of voxels, and queues the filling of the columns, which are in

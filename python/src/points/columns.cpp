@@ -44,9 +44,12 @@ Columns::Columns(const VoxelColumns& columns, double grid_leaf, const Work& work
     : summary(columns.summary),
       leaf(grid_leaf),
       device(columns.index.location().device),
-      buffers_{work.result(columns.index), work.result(columns.count), work.result(columns.mean),
-               work.result(columns.covariance), work.result(columns.inverse)},
-      like_(nb::borrow(like)) {}
+      like_(nb::borrow(like)) {
+  const Array whole = work.result(columns.memory);
+  buffers_.reserve(converted_.size());
+  const auto add = [&](const auto&... column) { (buffers_.push_back(whole.part(column)), ...); };
+  add(columns.index, columns.count, columns.mean, columns.covariance, columns.inverse);
+}
 
 Columns::Columns(const HostGrid& grid, double grid_leaf)
     : Columns(without_gil([&] { return to_columns(grid); }), grid_leaf, Work(), nb::none()) {}

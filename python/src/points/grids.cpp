@@ -49,10 +49,10 @@ Columns grid_to_columns(const GridHandle& self, const StreamLike& stream) {
   const auto mine = take_turns(stream, *self.turn);
   Work work;
   work.add({self.history, false});
-  VoxelColumns columns;
+  std::optional<VoxelColumns> columns;
   work.block(stream, self.device(),
              [&](StreamRef queue) { columns = to_columns(*self.object, queue); });
-  return {columns, self.object->options().leaf, work, nb::type<Array>()};
+  return {*columns, self.object->options().leaf, work, nb::type<Array>()};
 }
 
 }  // namespace

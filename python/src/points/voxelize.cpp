@@ -68,7 +68,7 @@ Columns voxelize(const PointsLike& given, double leaf, const DeviceLike& where,
   const Device device = wanted.value_or(
       points.location().reachable_from(Device::cpu()) ? Device::cpu() : points.device());
   std::shared_ptr<Voxelizer> voxelizer = take_voxelizer(device, options);
-  VoxelColumns columns;
+  std::optional<VoxelColumns> columns;
   work.block(stream, device, [&](StreamRef queue) {
     if (queue.recording())
       throw InvalidState("voxelize: it blocks, so it cannot be recorded; use a VoxelGridBuilder");
@@ -76,7 +76,7 @@ Columns voxelize(const PointsLike& given, double leaf, const DeviceLike& where,
     columns = to_columns(voxelizer->grid, queue);
   });
   put_back(std::move(voxelizer));
-  return {columns, leaf, work, given.type()};
+  return {*columns, leaf, work, given.type()};
 }
 
 }  // namespace

@@ -30,11 +30,11 @@ class Columns : public BuilderTest {
     }
     EXPECT_EQ(columns.summary, grid.summary());
     EXPECT_EQ(columns.inverse.shape(), (Shape{count.size(), 3, 3}));
-    EXPECT_TRUE(to_host(columns.index) == index);
-    EXPECT_TRUE(to_host(columns.count) == count);
-    EXPECT_TRUE(to_host(columns.mean) == mean);
-    EXPECT_TRUE(to_host(columns.covariance) == covariance);
-    EXPECT_TRUE(to_host(columns.inverse) == inverse);
+    EXPECT_TRUE(to_host(columns.index.flatten()) == index);
+    EXPECT_TRUE(to_host(columns.count.flatten()) == count);
+    EXPECT_TRUE(to_host(columns.mean.flatten()) == mean);
+    EXPECT_TRUE(to_host(columns.covariance.flatten()) == covariance);
+    EXPECT_TRUE(to_host(columns.inverse.flatten()) == inverse);
   }
 };
 
