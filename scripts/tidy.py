@@ -54,7 +54,8 @@ def find_units(builds: list[Path]) -> list[Unit]:
                 command = shlex.split(PRECOMPILED.sub("", entry["command"]))
                 flags = tuple(command[: command.index("-o")])
                 for part in parts_of(source):
-                    units.setdefault(part, Unit(part, build, flags))
+                    if "site-packages" not in part.parts:  # A build compiles nanobind too.
+                        units.setdefault(part, Unit(part, build, flags))
     return list(units.values())
 
 

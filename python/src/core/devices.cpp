@@ -1,12 +1,17 @@
 #include "core/devices.hpp"
 
-#include <nanobind/operators.h>
-
 #include "cistern/core/counters.hpp"
 #include "core/gil.hpp"
 
 namespace cistern::python {
 namespace {
+
+constexpr const char* kEqualSignature = "def __eq__(self, other: object, /) -> bool";
+
+template <class T>
+bool equal(const T& a, const T& b) {
+  return a == b;
+}
 
 void bind_device(nb::module_& module) {
   nb::enum_<DeviceKind>(module, "DeviceKind", "The API that drives a device.")
@@ -52,7 +57,7 @@ void bind_device(nb::module_& module) {
       .def("properties", &Device::properties, NoGil(), "Its model, memory and driver.")
       .def("available_bytes", &Device::available_bytes, NoGil(),
            "The memory that could be allocated now.")
-      .def(nb::self == nb::self, nb::sig("def __eq__(self, other: object, /) -> bool"))
+      .def("__eq__", &equal<Device>, nb::is_operator(), nb::sig(kEqualSignature))
       .def("__hash__", [](Device self) { return self.index() * 4 + static_cast<int>(self.kind()); })
       .def("__reduce__",
            [](nb::handle self) {
@@ -106,7 +111,7 @@ void bind_location(nb::module_& module) {
             return self.reachable_from(to_device(device));
           },
           "device"_a, "Whether work on `device` can use the memory in place.")
-      .def(nb::self == nb::self, nb::sig("def __eq__(self, other: object, /) -> bool"))
+      .def("__eq__", &equal<Location>, nb::is_operator(), nb::sig(kEqualSignature))
       .def("__hash__", [](const Location& self) { return std::hash<std::string>()(text_of(self)); })
       .def("__str__", [](const Location& self) { return text_of(self); });
 }
@@ -120,8 +125,10 @@ void bind_counters(nb::module_& module) {
       .def_ro("downloads", &Counters::downloads)
       .def_ro("driver_allocations", &Counters::driver_allocations)
       .def_ro("host_waits", &Counters::host_waits)
-      .def(nb::self - nb::self)
-      .def(nb::self == nb::self, nb::sig("def __eq__(self, other: object, /) -> bool"));
+      .def(
+          "__sub__", [](const Counters& later, const Counters& earlier) { return later - earlier; },
+          nb::is_operator())
+      .def("__eq__", &equal<Counters>, nb::is_operator(), nb::sig(kEqualSignature));
   module.def("counters", &counters, "The totals of all threads and devices of this process.");
 }
 

@@ -22,7 +22,7 @@ Expression divide_reals(E a, E b) {
 }
 
 /// So that nobody takes `&`, `|` and `~` for operations on bits.
-E as_condition(E operand) {
+Expression as_condition(E operand) {
   if (operand.dtype() == DType::UInt32) return operand;
   throw nb::type_error("&, | and ~ are logical, and take comparisons such as x != 0");
 }
