@@ -67,7 +67,11 @@ class CudaStream final : public StreamState {
  private:
   std::shared_ptr<EventState> queue_event() override {
     const DeviceScope scope(device());
-    if (foreign()) refuse_foreign_capture();
+    if (foreign()) {
+      refuse_foreign_capture();
+      // An event is work for the GPU, which would have to switch to this process for it.
+      if (idle()) return past_event();
+    }
     auto event = std::make_shared<CudaEvent>(device());
     event->record(stream_);
     return event;

@@ -10,38 +10,58 @@ namespace {
 
 constexpr unsigned kThreads = 64;
 
-/// Takes the voxels in `order`, or as they lie if that is null.
 __global__ void write_columns(const Voxel* voxels, const std::uint32_t* order, std::size_t count,
                               ColumnWriter columns) {
   const std::size_t row = std::size_t{blockIdx.x} * kThreads + threadIdx.x;
   if (row >= count) return;
-  const Voxel voxel = voxels[order != nullptr ? order[row] : row];
+  const Voxel voxel = voxels[order[row]];
   columns.write(row, voxel);
+}
+
+/// Blocking. Fills columns that have `room` rows, unless the report says that it has declined.
+VoxelColumns try_small(const GridStorage& grid, std::size_t room, cuda::SortReport& report,
+                       StreamRef stream) {
+  Pool pool = grid.pool.share();
+  VoxelColumns columns = allocate_columns({.voxels = room}, pool, stream);
+  report = {};
+  cuda::sort_small(grid, columns, &report, stream);
+  stream.wait();
+  count_download(sizeof report.header, stream);
+  throw_if_set(report.header.fault);
+  return columns;
+}
+
+VoxelColumns cut_to(VoxelColumns columns, const GridSummary& summary) {
+  columns.summary = summary;
+  const auto cut = [&](auto&... column) { ((column = column.slice(0, 0, summary.voxels)), ...); };
+  cut(columns.index, columns.count, columns.mean, columns.covariance, columns.inverse);
+  return columns;
 }
 
 }  // namespace
 
 VoxelColumns columns_on_cuda(const GridStorage& grid, StreamRef stream) {
   const cuda::DeviceScope scope(stream.device());
-  Pool pool = grid.pool.share();
-
-  // Most grids are small, and are sorted by the time that the host learns their size.
-  auto sorted = pool.allocate<Voxel>(std::min(grid.voxels.size(), cuda::kSmallGridVoxels), stream);
-  auto shared_report = pool.staging().allocate<cuda::SortReport>(1);
-  cuda::SortReport& report = shared_report.span()[0] = {};
-  cuda::sort_small(grid, sorted, &report, stream);
-  stream.wait();
+  auto shared_report = grid.pool.staging().allocate<cuda::SortReport>(1);
+  cuda::SortReport& report = shared_report.span()[0];
   const GridHeader& header = report.header;
-  count_download(sizeof header, stream);
-  throw_if_set(header.fault);
 
-  VoxelColumns columns = allocate_columns(header.summary, pool, stream);
-  if (header.voxels == 0) return columns;
-  Buffer<std::uint32_t> order;
-  if (report.declined) order = cuda::sorted_order(grid, header, stream);
+  // Most grids are small, and much like the last, so they are done when the host learns their size.
+  thread_local std::size_t likely = 0;
+  const std::size_t room =
+      std::min({likely + likely / 4, grid.voxels.size(), cuda::kSmallGridVoxels});
+  VoxelColumns columns = try_small(grid, room, report, stream);
+  likely = header.voxels;
+  if (header.voxels > room && header.voxels <= cuda::kSmallGridVoxels) {
+    columns = try_small(grid, header.voxels, report, stream);
+  }
+  if (!report.declined) return cut_to(std::move(columns), header.summary);
+
+  Pool pool = grid.pool.share();
+  columns = allocate_columns(header.summary, pool, stream);
+  const Buffer<std::uint32_t> order = cuda::sorted_order(grid, header, stream);
   cuda::launch(write_columns, cuda::blocks_for(header.voxels, kThreads), kThreads, stream,
-               report.declined ? grid.voxels.data() : sorted.data(), order.data(),
-               std::size_t{header.voxels}, ColumnWriter(columns));
+               grid.voxels.data(), order.data(), std::size_t{header.voxels}, ColumnWriter(columns));
   return columns;
 }
 

@@ -82,8 +82,20 @@ __device__ void order_members(Range& range) {
   }
 }
 
+__device__ void write_members(const Range& range, const Voxel* voxels, Voxel* sorted) {
+  gather(voxels, range.order.data(), sorted + range.start, range.size, threadIdx.x, kThreads);
+}
+
+__device__ void write_members(const Range& range, const Voxel* voxels, const ColumnWriter& sorted) {
+  for (unsigned member = threadIdx.x; member < range.size; member += kThreads) {
+    const Voxel voxel = voxels[range.order[member]];
+    sorted.write(range.start + member, voxel);
+  }
+}
+
+template <class Output>
 __global__ void __launch_bounds__(kThreads)
-    sort_ranges(const GridHeader* header, const Voxel* voxels, Voxel* sorted, std::size_t room,
+    sort_ranges(const GridHeader* header, const Voxel* voxels, Output sorted, std::size_t room,
                 SortReport* report) {
   __shared__ Range range;
   const unsigned count = header->voxels;
@@ -107,14 +119,20 @@ __global__ void __launch_bounds__(kThreads)
   }
   order_members(range);
   __syncthreads();
-  gather(voxels, range.order.data(), sorted + range.start, range.size, threadIdx.x, kThreads);
+  write_members(range, voxels, sorted);
 }
 
 }  // namespace
 
 void sort_small(const GridStorage& grid, View<Voxel> sorted, SortReport* report, StreamRef stream) {
-  launch(sort_ranges, kMostRanges, kThreads, stream, grid.header.data(), grid.voxels.data(),
+  launch(sort_ranges<Voxel*>, kMostRanges, kThreads, stream, grid.header.data(), grid.voxels.data(),
          sorted.data(), sorted.size(), report);
+}
+
+void sort_small(const GridStorage& grid, const VoxelColumns& sorted, SortReport* report,
+                StreamRef stream) {
+  launch(sort_ranges<ColumnWriter>, kMostRanges, kThreads, stream, grid.header.data(),
+         grid.voxels.data(), ColumnWriter(sorted), sorted.count.shape().size(), report);
 }
 
 }  // namespace cistern::detail::cuda

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "points/columns.hpp"
 #include "points/grid_storage.hpp"
 
 namespace cistern::detail::cuda {
@@ -18,6 +19,8 @@ struct SortReport {
 /// Queued. Writes the header and, if they fit, the sorted voxels, in one kernel and with no need
 /// for the host to know their number. `report` is pinned, and starts out as `SortReport{}`.
 void sort_small(const GridStorage& grid, View<Voxel> sorted, SortReport* report, StreamRef stream);
+void sort_small(const GridStorage& grid, const VoxelColumns& sorted, SortReport* report,
+                StreamRef stream);
 
 /// Indices that lie `stride_bytes` apart in a GPU's memory.
 struct IndexList {

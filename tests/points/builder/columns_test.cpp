@@ -51,7 +51,8 @@ Points<float> pairs_in_voxels(int voxels) {
 }
 
 TEST_P(Columns, HoldWhatADownloadGives) {
-  for (const Points<float>& points : {Points<float>(), scene(5000, 1), pairs_in_voxels(20'000)}) {
+  for (const Points<float>& points : {Points<float>(), scene(5000, 1), pairs_in_voxels(20'000),
+                                      pairs_in_voxels(900), pairs_in_voxels(1000)}) {
     const VoxelGrid grid = built(points, {.min_points = 2});
     const HostGrid host = grid.download(stream());
     expect_same_voxels(to_columns(grid, stream()), host);
