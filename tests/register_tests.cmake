@@ -13,12 +13,13 @@ function(cistern_register_tests program label)
     # The cost starts it early, so that it is not the last one running.
     set_tests_properties(${program} PROPERTIES LABELS ${label} TIMEOUT 900 COST 100)
   endif()
-  gtest_discover_tests(
-    ${program}
-    TEST_FILTER ${alone}-${CISTERN_OMIT_TESTS}
-    DISCOVERY_MODE PRE_TEST
-    DISCOVERY_TIMEOUT 60
-    NO_PRETTY_VALUES
-    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    PROPERTIES LABELS ${label} TIMEOUT 600)
+  set(common DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES WORKING_DIRECTORY
+             ${PROJECT_SOURCE_DIR} PROPERTIES LABELS ${label} TIMEOUT 600)
+  set(omitted ${CISTERN_OMIT_TESTS})
+  if(label STREQUAL "bandwidth")
+    # Beside a busy neighbour, sound links are nearly as slow as the one that these hold back.
+    gtest_discover_tests(${program} TEST_FILTER *Throttled* ${common} RUN_SERIAL ON)
+    string(APPEND omitted :*Throttled*)
+  endif()
+  gtest_discover_tests(${program} TEST_FILTER ${alone}-${omitted} ${common})
 endfunction()
