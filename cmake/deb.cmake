@@ -18,7 +18,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
 # Kernels for the CPU are compiled at run time, and GCC brings OpenMP.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ (>= 4:11)")
 if(NOT BUILD_SHARED_LIBS)
-  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libfmt-dev, liblzf-dev, zlib1g-dev")
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libfmt-dev, zlib1g-dev")
 endif()
 set(suggested "")
 if(CISTERN_HAS_CUDA) # From NVIDIA's repository, which a machine may not know.

@@ -18,8 +18,7 @@ endif()
 install(EXPORT cistern-targets NAMESPACE cistern:: DESTINATION ${package_folder})
 install(DIRECTORY include/cistern TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/cistern-config.cmake
-              ${PROJECT_BINARY_DIR}/cistern-config-version.cmake cmake/FindLZF.cmake
-              cmake/need.cmake
+              ${PROJECT_BINARY_DIR}/cistern-config-version.cmake cmake/need.cmake
         DESTINATION ${package_folder})
 install(FILES LICENSE TYPE DOC)
 

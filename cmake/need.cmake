@@ -21,12 +21,9 @@ macro(cistern_need_header variable package header)
   endif()
 endmacro()
 
-# What the library links, and so the user of a static one too. FindLZF.cmake lies in the folder.
-macro(cistern_need_libraries folder)
+# What the library links, and so the user of a static one too.
+macro(cistern_need_libraries)
   cistern_need(fmt::fmt libfmt-dev fmt)
-  list(PREPEND CMAKE_MODULE_PATH "${folder}")
-  cistern_need(LZF::LZF liblzf-dev LZF)
-  list(POP_FRONT CMAKE_MODULE_PATH)
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     cistern_need(OpenMP::OpenMP_CXX libomp-dev OpenMP COMPONENTS CXX)
   else()

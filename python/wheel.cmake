@@ -9,11 +9,11 @@ if(CISTERN_HAS_MPI)
   install(TARGETS cistern_mpi LIBRARY ${in_package})
 endif()
 
-# Few systems have these two, so they come along under the names that the loader asks for.
+# Few systems have fmt, so it comes along under the name that the loader asks for.
 install(
   CODE [[
     file(GET_RUNTIME_DEPENDENCIES MODULES $<TARGET_FILE:cistern_python>
-         PRE_INCLUDE_REGEXES "^lib(fmt|lzf)[.]" PRE_EXCLUDE_REGEXES . RESOLVED_DEPENDENCIES_VAR found)
+         PRE_INCLUDE_REGEXES "^libfmt[.]" PRE_EXCLUDE_REGEXES . RESOLVED_DEPENDENCIES_VAR found)
     foreach(library IN LISTS found)
       cmake_path(GET library FILENAME name)
       file(REAL_PATH ${library} library)

@@ -8,8 +8,8 @@ target_include_directories(
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(cistern PRIVATE fmt::fmt LZF::LZF OpenMP::OpenMP_CXX Threads::Threads
-                                      ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_link_libraries(cistern PRIVATE fmt::fmt OpenMP::OpenMP_CXX Threads::Threads ZLIB::ZLIB
+                                      ${CMAKE_DL_LIBS})
 if(CISTERN_HAS_CUDA)
   target_link_libraries(cistern PRIVATE CUDA::cudart_static)
 endif()

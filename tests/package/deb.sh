@@ -12,11 +12,11 @@ field() { dpkg-deb --field "$deb" "$1"; }
 expect "$(field Package) $(field Version)" "^cistern $VERSION\$"
 expect "$(field Maintainer)" '^The Cistern project$'
 depends=$(field Depends)
-for library in libc6 libfmt libgomp liblzf 'libstdc\+\+' zlib1g; do
+for library in libc6 libfmt libgomp 'libstdc\+\+' zlib1g; do
   expect "$depends" "(^|, )${library}[0-9]* \\(>= "
 done
 if [[ $LIBRARY_TYPE == STATIC_LIBRARY ]]; then
-  expect "$depends" 'libfmt-dev, liblzf-dev, zlib1g-dev'
+  expect "$depends" 'libfmt-dev, zlib1g-dev'
 fi
 [[ $depends != *mpi* ]] || fail "it depends on MPI: $depends"
 [[ $HAS_MPI == OFF ]] || expect "$(field Recommends)" '^libopenmpi.*, openmpi-bin$'

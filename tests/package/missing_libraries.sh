@@ -19,7 +19,7 @@ asks_for() {
     fail "no line installs just $packages: $log"
 }
 
-linked="libfmt-dev liblzf-dev $openmp zlib1g-dev"
+linked="libfmt-dev $openmp zlib1g-dev"
 asks_for "$linked libxxhash-dev libcli11-dev nlohmann-json3-dev libeigen3-dev libgtest-dev
   libgmock-dev librapidcheck-dev libegl-dev opencl-c-headers" \
   -S "$checkout" -DCISTERN_BUILD_TESTS=ON "${bare[@]}"

@@ -41,7 +41,7 @@ cistern.voxelize("examples/data/street.pcd").write("python.csv")
 package = Path(cistern.__file__).parent
 loaded = {Path(line.split()[-1]) for line in Path("/proc/self/maps").read_text().splitlines()}
 assert not [path for path in loaded if path.name.startswith(("libmpi", "libcuda", "libvulkan"))]
-assert {path.parent for path in loaded if path.name.startswith(("libfmt", "liblzf"))} == {package}
+assert {path.parent for path in loaded if path.name.startswith("libfmt")} == {package}
 PYTHON
 cmp expected.csv python.csv
 if [[ $HAS_MPI == ON ]]; then

@@ -1,64 +1,47 @@
 #include "points/io/lzf_reader.hpp"
 
-#include <lzf.h>
-
 #include <algorithm>
+#include <span>
 
 #include "cistern/core/error.hpp"
 
-// liblzf expands only whole blocks. A block is a list of commands, each either literal bytes or a
-// copy of earlier output, so any run of them becomes a block of its own when the output before it
-// is put in front as literals.
+// A block of LZF is a list of commands. The top three bits of a command's first byte are 0 for
+// literal bytes, which follow. Otherwise they give the length of a copy of earlier output, with 7
+// for a length that goes on in the next byte, and the other bits begin its distance.
 namespace cistern::io {
 namespace {
 
 constexpr std::size_t kPieceBytes = std::size_t{64} << 10;
 constexpr std::size_t kFarthestCopyBytes = 8192;
-constexpr std::size_t kLongestLiteralBytes = 32;
-
-struct Sizes {
-  std::size_t packed_bytes = 0;
-  std::size_t plain_bytes = 0;
-};
-
-/// The top three bits of a command are 0 for literals, or the length of a copy, with 7 for a
-/// length that goes on in the next byte.
-Sizes measure_command(std::string_view packed) {
-  const std::size_t control = static_cast<unsigned char>(packed[0]);
-  const std::size_t length = control >> 5;
-  if (length == 0) return {control + 2, control + 1};
-  if (length < 7) return {2, length + 2};
-  return {3, length + 2 + static_cast<unsigned char>(packed[1])};
-}
-
-/// The commands at the start of `packed` that make up a piece, which is small in both forms.
-Sizes measure_whole_commands(std::string_view packed) {
-  Sizes total;
-  while (packed.size() >= 2 && total.plain_bytes < 2 * kPieceBytes) {
-    const Sizes command = measure_command(packed);
-    if (command.packed_bytes > packed.size()) break;
-    packed.remove_prefix(command.packed_bytes);
-    total.packed_bytes += command.packed_bytes;
-    total.plain_bytes += command.plain_bytes;
-  }
-  return total;
-}
-
-void append_literals(std::string& packed, std::string_view plain) {
-  for (std::size_t at = 0; at < plain.size(); at += kLongestLiteralBytes) {
-    const std::string_view run = plain.substr(at, kLongestLiteralBytes);
-    packed += static_cast<char>(run.size() - 1);
-    packed += run;
-  }
-}
-
-bool expand(std::string_view packed, std::span<char> plain) {
-  return lzf_decompress(packed.data(), static_cast<unsigned>(packed.size()), plain.data(),
-                        static_cast<unsigned>(plain.size())) == plain.size();
-}
+constexpr std::size_t kLongestCopyBytes = 3 * LzfReader::kMaxExpansion;
 
 [[noreturn]] void throw_damaged() {
   throw FormatError("the compressed data is damaged: it does not expand to the size it claims");
+}
+
+/// Expands whole commands to `plain` from `filled` on, while any is sure to fit. Gives the rest.
+std::string_view expand(std::string_view packed, std::span<char> plain, std::size_t& filled) {
+  const auto byte = [&](std::size_t at) -> std::size_t {
+    return static_cast<unsigned char>(packed[at]);
+  };
+  char* to = plain.data() + filled;
+  for (const char* last = plain.last(kLongestCopyBytes).data(); !packed.empty() && to <= last;) {
+    const std::size_t kind = byte(0) >> 5;
+    const std::size_t command_bytes = kind == 0 ? byte(0) + 2 : kind < 7 ? 2 : 3;
+    if (command_bytes > packed.size()) break;
+    if (kind == 0) {
+      to = std::copy_n(&packed[1], command_bytes - 1, to);
+    } else {
+      const std::size_t length = 2 + kind + (kind == 7 ? byte(1) : 0);
+      const std::size_t distance = 1 + ((byte(0) & 31) << 8 | byte(command_bytes - 1));
+      if (std::cmp_greater(distance, to - plain.data())) throw_damaged();
+      // Byte by byte, since a copy may repeat what it has just written.
+      for (const char* end = to + length; to != end; ++to) *to = *(to - distance);
+    }
+    packed.remove_prefix(command_bytes);
+  }
+  filled = to - plain.data();
+  return packed;
 }
 
 }  // namespace
@@ -87,18 +70,19 @@ void LzfReader::require_end() const {
 }
 
 void LzfReader::expand_piece() {
-  const std::size_t wanted_bytes = std::min(packed_bytes_left_, kPieceBytes);
-  const Sizes piece = measure_whole_commands(bytes_.peek(wanted_bytes).substr(0, wanted_bytes));
-  if (piece.packed_bytes == 0) throw_damaged();
+  std::size_t filled = std::min(plain_.size(), std::max(kFarthestCopyBytes, unread_bytes_));
+  const std::size_t kept = filled;
+  plain_.erase(0, plain_.size() - kept);
+  plain_.resize(kept + kPieceBytes);
 
-  const std::size_t kept = std::min(plain_.size(), std::max(kFarthestCopyBytes, unread_bytes_));
-  packed_.clear();
-  append_literals(packed_, std::string_view(plain_).substr(plain_.size() - kept));
-  packed_ += bytes_.take(piece.packed_bytes);
-  plain_.resize(kept + piece.plain_bytes);
-  if (!expand(packed_, plain_)) throw_damaged();
-  packed_bytes_left_ -= piece.packed_bytes;
-  unread_bytes_ += piece.plain_bytes;
+  const std::size_t wanted_bytes = std::min(packed_bytes_left_, kPieceBytes);
+  const std::string_view packed = bytes_.peek(wanted_bytes).substr(0, wanted_bytes);
+  const std::size_t used_bytes = packed.size() - expand(packed, plain_, filled).size();
+  if (used_bytes == 0) throw_damaged();
+  bytes_.take(used_bytes);
+  plain_.resize(filled);
+  packed_bytes_left_ -= used_bytes;
+  unread_bytes_ += filled - kept;
 }
 
 }  // namespace cistern::io

@@ -10,6 +10,7 @@
 namespace cistern::io {
 
 /// Expands a block of LZF data piece by piece, so that neither form is ever whole in memory.
+/// liblzf expands only whole blocks, and has no package for Windows.
 class LzfReader {
  public:
   /// The longest copy that LZF can express gives 264 bytes for 3.
@@ -33,7 +34,6 @@ class LzfReader {
 
   ByteReader bytes_;
   std::size_t packed_bytes_left_;
-  std::string packed_;
   std::string plain_;
   std::size_t unread_bytes_ = 0;  // At the end of `plain_`.
 };

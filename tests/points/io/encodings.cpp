@@ -1,9 +1,11 @@
 #include "points/io/encodings.hpp"
 
 #include <fmt/core.h>
-#include <lzf.h>
 
+#include <algorithm>
 #include <cctype>
+#include <unordered_map>
+#include <utility>
 
 namespace cistern::test {
 namespace {
@@ -47,12 +49,39 @@ std::string text_rows(const Points<double>& points, const Fields& fields) {
   return body;
 }
 
+/// Copies from wherever the next three bytes were last seen. RealData has files that PCL packed.
+std::string lzf_packed(std::string_view plain) {
+  std::string packed;
+  std::size_t done = 0;
+  const auto add_literals = [&](std::size_t end) {
+    for (std::size_t count = 0; done < end; done += count) {
+      count = std::min<std::size_t>(end - done, 32);
+      (packed += static_cast<char>(count - 1)) += plain.substr(done, count);
+    }
+  };
+  std::unordered_map<std::string_view, std::size_t> seen;
+  for (std::size_t at = 0; at + 3 <= plain.size(); at = std::max(at + 1, done)) {
+    const auto [entry, is_new] = seen.try_emplace(plain.substr(at, 3), at);
+    const std::size_t distance = at - std::exchange(entry->second, at);
+    if (is_new || distance > 8192) continue;
+    const std::string_view next = plain.substr(at, 264);
+    const std::size_t length =
+        std::ranges::mismatch(next, plain.substr(at - distance)).in1 - next.begin();
+    add_literals(at);
+    packed += static_cast<char>(std::min<std::size_t>(length - 2, 7) << 5 | (distance - 1) >> 8);
+    if (length >= 9) packed += static_cast<char>(length - 9);
+    packed += static_cast<char>(distance - 1);
+    done += length;
+  }
+  add_literals(plain.size());
+  return packed;
+}
+
 std::string compressed_columns(const Points<double>& points, const Fields& fields) {
   std::string plain;
   for (const FileField& field : fields) plain += binary_rows(points, {field});
   const auto size_of = [](const std::string& bytes) { return static_cast<unsigned>(bytes.size()); };
-  std::string packed(2 * plain.size() + 16, '\0');
-  packed.resize(lzf_compress(plain.data(), size_of(plain), packed.data(), size_of(packed)));
+  const std::string packed = lzf_packed(plain);
   return bytes_of(size_of(packed)) + bytes_of(size_of(plain)) + packed;
 }
 
