@@ -22,7 +22,8 @@ add_library(
   bandwidth/trial.cpp
   console.cpp
   figures.cpp
-  interrupt.cpp)
+  interrupt.cpp
+  ${cistern_system}/process.cpp)
 cistern_join_folders(cistern_cli_parts)
 target_include_directories(cistern_cli_parts PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cistern_cli_parts PUBLIC cistern::cistern fmt::fmt nlohmann_json::nlohmann_json)
@@ -56,8 +57,6 @@ add_executable(
   doctor/report.cpp
   doctor/worker.cpp
   inputs.cpp
-  linux/child.cpp
-  linux/terminal.cpp
   listener.cpp
   main.cpp
   okl/arguments.cpp
@@ -70,7 +69,8 @@ add_executable(
   voxelize/frames.cpp
   voxelize/output.cpp
   voxelize/report.cpp
-  voxelize/voxelizer.cpp)
+  voxelize/voxelizer.cpp
+  ${cistern_system}/child.cpp)
 if(CISTERN_HAS_VULKAN)
   target_sources(cistern_cli PRIVATE doctor/host_import.cpp)
 else()

@@ -10,7 +10,7 @@
 #include "cistern/core/error.hpp"
 #include "cistern/memory/handle_socket.hpp"
 
-// The command's only platform code.
+// Each system has its own of these.
 namespace cistern::cli {
 
 /// A child has crashed, exited or kept silent for too long.
@@ -36,7 +36,10 @@ class Child {
   HandleSocket& socket() { return socket_; }
 
   /// The next text that the child tells. Throws `ChildLost`.
-  std::string hear(std::chrono::seconds patience);
+  std::string hear(std::chrono::seconds patience) {
+    if (std::optional<std::string> text = try_hear(patience)) return std::move(*text);
+    throw ChildLost("gave no answer in ", patience.count(), " s (see --timeout)");
+  }
 
   /// Likewise, but silence is no fault.
   std::optional<std::string> try_hear(std::chrono::milliseconds patience);
@@ -54,6 +57,8 @@ class Child {
   Child(std::vector<std::string> arguments, std::pair<HandleSocket, HandleSocket> ends);
 
   HandleSocket socket_;
+  NativeHandle process_;  // Where its number is not enough to wait for it.
+  NativeHandle interruption_;
   std::optional<std::intptr_t> id_;
 };
 

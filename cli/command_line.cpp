@@ -1,5 +1,6 @@
 #include "command_line.hpp"
 
+#include <algorithm>
 #include <sstream>
 
 #include "console.hpp"
@@ -27,10 +28,12 @@ std::string command_names(const CLI::App& app) {
 
 }  // namespace
 
-void dispatch(CLI::App& app, int argc, const char* const* argv) {
+void dispatch(CLI::App& app, const std::vector<std::string>& words) {
+  std::vector<const char*> argv(words.size());
+  std::ranges::transform(words, argv.begin(), [](const std::string& word) { return word.c_str(); });
   app.require_subcommand(1);
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(argv.size()), argv.data());
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);

@@ -32,6 +32,6 @@ CLI::Option* add_number(CLI::App& command, const std::string& name, Number& valu
 
 /// Runs the subcommand that the arguments name, or prints the help or the version that they ask
 /// for. Throws `UsageError` if they make no sense.
-void dispatch(CLI::App& app, int argc, const char* const* argv);
+void dispatch(CLI::App& app, const std::vector<std::string>& words);
 
 }  // namespace cistern::cli

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <csignal>
-#include <cstdio>
 #include <iostream>
 #include <string>
 #include <system_error>
@@ -11,15 +9,6 @@
 #include "cistern/core/error.hpp"
 
 namespace cistern::cli {
-
-void report_failed_writes() {
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-}
-
-void require_standard_output() {
-  if (std::ftell(stdout) < 0 && errno == EBADF) throw IoError("standard output is closed");
-}
 
 void flush_standard_output() {
   if (!std::cout.flush()) {

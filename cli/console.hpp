@@ -3,16 +3,10 @@
 #include <string>
 #include <string_view>
 
+#include "process.hpp"
+
 // Standard output carries results, for programs; standard error carries messages, for people.
 namespace cistern::cli {
-
-/// Turns a broken pipe and a file size limit into failed writes, which get a message, where they
-/// would end the process without one.
-void report_failed_writes();
-
-/// Throws `IoError` if standard output is closed. Call it before opening any file or device, which
-/// would take its place.
-void require_standard_output();
 
 /// Throws `IoError` if standard output has refused anything.
 void flush_standard_output();

@@ -8,6 +8,7 @@
 #include "cistern/points/io/list_point_files.hpp"
 #include "cistern/points/io/point_reader.hpp"
 #include "cistern/points/voxel_map.hpp"
+#include "paths.hpp"
 #include "usage_error.hpp"
 
 namespace cistern::cli {
@@ -37,7 +38,7 @@ bool holds_a_map(const std::filesystem::path& path) try {
 }  // namespace
 
 std::filesystem::path input_path(const std::string& input) {
-  return input == kStandardStream ? "/dev/stdin" : input;
+  return input == kStandardStream ? "/dev/stdin" : path_of(input);
 }
 
 std::string extension_of(const std::filesystem::path& path) {
@@ -81,16 +82,16 @@ void check_output_name(const std::string& output, const std::vector<std::string>
   }
   const auto is_output = [&](const std::string& input) {
     std::error_code missing;
-    return equivalent(input_path(input), output, missing);
+    return equivalent(input_path(input), path_of(output), missing);
   };
   if (std::ranges::any_of(inputs, is_output)) {
     throw UsageError("the output ", output, " is also an input; name another file");
   }
   // Otherwise `-o *.pcd` would replace the first scan with the result of the others.
-  if (holds_a_scan(output)) {
+  if (holds_a_scan(path_of(output))) {
     throw UsageError("the output ", output, " holds a scan; name another file, or delete it first");
   }
-  if (extension_of(output) != ".cgrid" && holds_a_map(output)) {
+  if (extension_of(path_of(output)) != ".cgrid" && holds_a_map(path_of(output))) {
     throw UsageError("the output ", output, " holds a map, which only a .cgrid may replace; name ",
                      "another file, or delete it first");
   }

@@ -10,6 +10,7 @@ std::atomic<Clock::time_point> first_interrupt;
 static_assert(decltype(first_interrupt)::is_always_lock_free);
 
 void note_interrupt(int signal) {
+  std::signal(signal, note_interrupt);  // Windows forgets a handler that it has called.
   const Clock::time_point now = Clock::now();
   Clock::time_point first;
   if (first_interrupt.compare_exchange_strong(first, now)) return;

@@ -26,9 +26,10 @@ int fail(const std::string& cause, int status) {
 
 int main(int argc, char** argv) {
   using namespace cistern::cli;
-  report_failed_writes();
+  prepare_standard_streams();
   try {
     CLI::App app("Cistern: pipelines that do not copy.", "cistern");
+    app.allow_windows_style_options(false);  // A path may start with a slash there too.
     app.set_version_flag("--version", "cistern " CISTERN_VERSION);
     voxelize::add_command(app);
     align::add_command(app);
@@ -36,7 +37,7 @@ int main(int argc, char** argv) {
     okl::add_command(app);
     bandwidth::add_command(app);
     doctor::add_command(app);
-    dispatch(app, argc, argv);
+    dispatch(app, command_words(argc, argv));
     return 0;
   } catch (const UsageError& error) {
     return fail(error.what(), kUsage);

@@ -3,11 +3,9 @@
 #include <chrono>
 
 #include "cistern/points/voxel_map_builder.hpp"
+#include "process.hpp"
 
 namespace cistern::cli {
-
-/// Whether a person is watching standard error.
-bool messages_go_to_terminal();
 
 /// Shows on standard error how far reading has got. On a terminal it redraws one line, once the
 /// work has proved long. Elsewhere it prints a line a second, and only if it is asked to.

@@ -8,12 +8,17 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+# Sanitized and cross builds come on top of an ordinary one, so their tests are made to be quick.
+if(CISTERN_SANITIZE OR CMAKE_CROSSCOMPILING)
+  set(cistern_extra_build ON)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL)
   find_program(CISTERN_CCACHE ccache)
   if(CISTERN_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CISTERN_CCACHE})
     set(CMAKE_CUDA_COMPILER_LAUNCHER ${CISTERN_CCACHE})
-    if(CISTERN_SANITIZE) # Or ccache would keep nothing that uses a precompiled header.
+    if(cistern_extra_build) # Or ccache would keep nothing that uses a precompiled header.
       list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros)
     endif()
   endif()
@@ -43,10 +48,10 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
 # GCC need not collect its garbage before it has a gigabyte. The code is the same.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1048576>)
 
-# Precompiles the common standard headers, and any others given. Only sanitized builds do, so that
+# Precompiles the common standard headers, and any others given. Only extra builds do, so that
 # the others still notice a missing #include.
 function(cistern_precompile_headers target)
-  if(CISTERN_SANITIZE)
+  if(cistern_extra_build)
     target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map>
                               <memory> <mutex> <optional> <span> <string> <thread> <vector> ${ARGN})
   endif()

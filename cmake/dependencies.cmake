@@ -2,7 +2,7 @@
 
 include(${CMAKE_CURRENT_LIST_DIR}/need.cmake)
 
-cistern_need_libraries(${CMAKE_CURRENT_LIST_DIR})
+cistern_need_libraries()
 cistern_need_header(CISTERN_XXHASH libxxhash-dev xxhash.h)
 if(CISTERN_BUILD_CLI)
   cistern_need(CLI11::CLI11 libcli11-dev CLI11)
@@ -15,6 +15,8 @@ if(CISTERN_BUILD_TESTS)
   cistern_need(GTest::gtest libgtest-dev GTest)
   cistern_need(GTest::gmock libgmock-dev GTest)
   cistern_need(rapidcheck librapidcheck-dev rapidcheck)
+endif()
+if(CISTERN_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   cistern_need_header(CISTERN_EGL_INCLUDE_DIR libegl-dev EGL/egl.h)
   cistern_need_header(CISTERN_OPENCL_INCLUDE_DIR opencl-c-headers CL/cl.h)
 endif()

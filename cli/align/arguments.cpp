@@ -9,6 +9,7 @@
 
 #include "align/run.hpp"
 #include "inputs.hpp"
+#include "paths.hpp"
 #include "point_options.hpp"
 
 namespace cistern::cli::align {
@@ -103,7 +104,9 @@ void check(const Request& request) {
   }
   const std::string extension = extension_of(*request.output);
   for (const std::string& input : inputs) {
-    if ((extension != ".txt" && extension != ".csv") || !lies_in(*request.output, input)) continue;
+    if ((extension != ".txt" && extension != ".csv") ||
+        !lies_in(path_of(*request.output), path_of(input)))
+      continue;
     throw UsageError("the output ", *request.output, " could be taken for points in ", input,
                      " next time; end its name with .tum");
   }

@@ -13,6 +13,7 @@
 #include "figures.hpp"
 #include "inputs.hpp"
 #include "interrupt.hpp"
+#include "paths.hpp"
 #include "progress_bar.hpp"
 
 namespace cistern::cli::align {
@@ -57,7 +58,7 @@ class Journey {
   }
 
   void finish() const {
-    if (writes_file() && scans_ > 0) write_text(trajectory_, request_.output.value());
+    if (writes_file() && scans_ > 0) write_text(trajectory_, path_of(request_.output.value()));
     if (!alone_)
       print_message(fmt::format("{} of {} converged.", converged_, counted(scans_, "scan")));
   }
@@ -96,7 +97,7 @@ void follow_channel(const std::string& name, const ListenOptions& options, Journ
 void run(const Request& request) {
   const bool writes_file = request.output && request.output != kStandardStream;
   if (request.json || !writes_file) require_standard_output();
-  if (writes_file) require_writable(*request.output);
+  if (writes_file) require_writable(path_of(*request.output));
   const std::vector<ScanFile> scans =
       request.channel ? std::vector<ScanFile>() : list_scans(request.scans);
   Journey journey(request, parse_compute_device(request.device), scans.size() == 1);

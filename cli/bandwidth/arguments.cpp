@@ -5,6 +5,7 @@
 
 #include "bandwidth/catalogue.hpp"
 #include "bandwidth/run.hpp"
+#include "paths.hpp"
 
 namespace cistern::cli::bandwidth {
 namespace {
@@ -28,7 +29,8 @@ bool one_file(const std::optional<std::string>& a, const std::optional<std::stri
   if (!a || !b) return false;
   std::error_code ignored;
   const auto full = [&](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path_of(path), ignored),
+                                             ignored);
   };
   return std::filesystem::equivalent(*a, *b, ignored) ||
          (full(*a) == full(*b) && !full(*a).empty());

@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "cistern/core/error.hpp"
+#include "paths.hpp"
 
 namespace cistern::cli::bandwidth {
 namespace {
@@ -28,7 +29,7 @@ std::u16string from_utf16(const std::string& bytes) {
 }  // namespace
 
 std::string read_settings(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(path_of(path), std::ios::binary);
   std::string bytes;
   for (std::array<char, 1 << 16> block; file && bytes.size() <= kMostFileBytes;) {
     bytes.append(block.data(), file.read(block.data(), block.size()).gcount());

@@ -11,6 +11,7 @@
 #include "console.hpp"
 #include "figures.hpp"
 #include "interrupt.hpp"
+#include "paths.hpp"
 #include "usage_error.hpp"
 
 namespace cistern::cli::bandwidth {
@@ -131,8 +132,8 @@ void deliver(const Report& report, const Request& request) {
       failure = std::current_exception();
     }
   };
-  if (request.csv) attempt([&] { write_text(as_csv(report), *request.csv); });
-  if (request.html) attempt([&] { write_text(as_html(report), *request.html); });
+  if (request.csv) attempt([&] { write_text(as_csv(report), path_of(*request.csv)); });
+  if (request.html) attempt([&] { write_text(as_html(report), path_of(*request.html)); });
   print_result(request.json ? as_json(report) : verdict_as_text(report));
   if (failure) std::rethrow_exception(failure);
   if (!report.error.empty()) throw Error(report.error);

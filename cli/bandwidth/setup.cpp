@@ -9,6 +9,7 @@
 #include "bandwidth/settings.hpp"
 #include "cistern/points/io/require_writable.hpp"
 #include "console.hpp"
+#include "paths.hpp"
 
 namespace cistern::cli::bandwidth {
 namespace {
@@ -87,8 +88,8 @@ std::vector<const Test*> select_tests(const Request& request) {
 
 void require_outputs(const Cluster& cluster, const Request& request) {
   from_rank(cluster, 0, [&] {
-    if (request.csv) require_writable(*request.csv);
-    if (request.html) require_writable(*request.html);
+    if (request.csv) require_writable(path_of(*request.csv));
+    if (request.html) require_writable(path_of(*request.html));
     return std::string();
   });
 }

@@ -77,11 +77,6 @@ Child::~Child() {
   reap();
 }
 
-std::string Child::hear(std::chrono::seconds patience) {
-  if (std::optional<std::string> text = try_hear(patience)) return std::move(*text);
-  throw ChildLost("gave no answer in ", patience.count(), " s (see --timeout)");
-}
-
 std::optional<std::string> Child::try_hear(std::chrono::milliseconds patience) {
   if (!readable(descriptor_of(socket_), Clock::now() + patience)) return std::nullopt;
   std::string text(kMaxTextBytes, '\0');

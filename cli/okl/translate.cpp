@@ -4,6 +4,7 @@
 
 #include "cistern/partition/okl.hpp"
 #include "console.hpp"
+#include "paths.hpp"
 #include "usage_error.hpp"
 
 namespace cistern::cli::okl {
@@ -13,9 +14,10 @@ namespace {
 constexpr int kCapabilityWithoutGpu = 75;
 
 KernelSource read_source(const Request& request) {
-  KernelSource source = read_kernel_source(request.file, "");
-  source.include_folders.insert(source.include_folders.end(), request.include_folders.begin(),
-                                request.include_folders.end());
+  KernelSource source = read_kernel_source(path_of(request.file), "");
+  for (const std::string& folder : request.include_folders) {
+    source.include_folders.push_back(path_of(folder));
+  }
   for (const std::string& define : request.defines) {
     const std::size_t equals = define.find('=');
     source.defines[define.substr(0, equals)] =

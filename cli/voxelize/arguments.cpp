@@ -6,6 +6,7 @@
 
 #include "cistern/points/io/write_grid.hpp"
 #include "cistern/points/voxel_map.hpp"
+#include "paths.hpp"
 #include "point_options.hpp"
 #include "voxelize/run.hpp"
 
@@ -24,7 +25,7 @@ void check_output(const Request& request, const std::string& output) {
                      ".cgrid, .pcd, .ply or .png");
   }
   for (const std::string& input : request.inputs) {
-    if (!lies_in(output, input)) continue;
+    if (!lies_in(path_of(output), path_of(input))) continue;
     throw UsageError("the output ", output, " would be read as a tile of ", input,
                      " next time; write it elsewhere");
   }

@@ -8,6 +8,7 @@
 #include "cistern/points/io/write_csv.hpp"
 #include "cistern/points/io/write_grid.hpp"
 #include "console.hpp"
+#include "paths.hpp"
 
 namespace cistern::cli::voxelize {
 namespace {
@@ -31,17 +32,17 @@ std::string numbered(std::string output, std::uint64_t frame) {
 
 void require_outputs(const Request& request, const std::optional<std::string>& output) {
   if (request.json || output == kStandardStream) require_standard_output();
-  if (output && output != kStandardStream) require_writable(*output);
+  if (output && output != kStandardStream) require_writable(path_of(*output));
 }
 
 void write_output(const HostGrid& grid, const VoxelGridOptions& options,
                   const std::string& output) {
-  if (output != kStandardStream) return write_grid(grid.voxels(), options.leaf, output);
+  if (output != kStandardStream) return write_grid(grid.voxels(), options.leaf, path_of(output));
   print_csv([&] { write_csv(grid.voxels(), std::cout); });
 }
 
 void write_output(const ClusterMap& map, const std::string& output) {
-  if (output != kStandardStream) return map.write(output);
+  if (output != kStandardStream) return map.write(path_of(output));
   print_csv([&] { map.write_csv(std::cout); });
 }
 

@@ -29,7 +29,7 @@ std::vector<Device> gpus_to_measure(const Cluster& cluster, std::optional<Device
 void require_between(const char* option, double value, double least, double most) {
   if (value >= least && value <= most) return;
   throw InvalidArgument("bandwidth: ", option, " is ", value, "; it must lie between ", least,
-                        " and ", static_cast<long>(most));
+                        " and ", static_cast<std::int64_t>(most));
 }
 
 }  // namespace

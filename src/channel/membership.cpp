@@ -6,7 +6,6 @@
 
 #include "channel/wait.hpp"
 #include "cistern/core/error.hpp"
-#include "os/local_listener.hpp"
 
 namespace cistern::detail {
 namespace {
@@ -23,7 +22,7 @@ os::MeetingFile take_turn(const ChannelName& name) {
       throw IoError(name.label(), ": another process has been joining it for ",
                     kPatienceForTurn.count(), " s; if that one is stopped, continue or kill it");
     }
-    if (!turn.removed()) return turn;
+    if (turn.has_name(name.roster())) return turn;
   }
 }
 
@@ -49,16 +48,17 @@ void Membership::join(const ChannelName& name, std::optional<Terms> terms) {
   // An opening of its own, or a forked child would keep the turn of a process that dies with it.
   roster_.emplace(name, os::MeetingFile(name.roster()));
   agree_on_version();
-  if (!roster_->taken(RosterPage::kSender)) {
-    page().lifelines[RosterPage::kSender] = 0;
-  } else if (!terms) {
+  for (std::size_t place = 0; place < RosterPage::kPlaces; ++place) {
+    if (!roster_->taken(place)) page().lifelines[place] = 0;
+  }
+  if (!terms && page().alive(RosterPage::kSender)) {
     throw InvalidState(name.label(), " has a sender already; end that one, or use another name");
   }
 
   if (terms) index_ = free_seat();
   place().incarnation = 0;
   if (terms) {
-    listener_ = NativeHandle(os::listen_at(name.socket(index_)));
+    listener_.emplace(name.socket(index_));
     place().drops = terms->lag == LagPolicy::DropOldest;
     place().max_held = static_cast<std::uint8_t>(terms->max_held);
     place().leaving = 0;
@@ -90,8 +90,7 @@ void Membership::agree_on_version() {
 std::size_t Membership::free_seat() const {
   std::optional<std::size_t> best;
   for (std::size_t seat = 0; seat < ChannelLimits::kReceivers; ++seat) {
-    if (roster_->taken(seat)) continue;
-    page().lifelines[seat] = 0;
+    if (page().alive(seat)) continue;
     if (!best || page().places[seat].incarnation < page().places[*best].incarnation) best = seat;
   }
   if (best) return *best;
@@ -101,7 +100,7 @@ std::size_t Membership::free_seat() const {
 
 Membership::~Membership() {
   std::error_code ignored;
-  if (listener_.valid()) std::filesystem::remove(name().socket(index_), ignored);
+  if (listener_) std::filesystem::remove(name().socket(index_), ignored);
   lifeline_.reset();
   page().places[RosterPage::kSender].bell.ring();
   roster_->remove_if_unused();
@@ -109,9 +108,12 @@ Membership::~Membership() {
 
 void Membership::keep_watch() noexcept {
   if (!has_passed(next_search_)) return;
-  next_search_ = deadline_in(kSearchPeriod);
+  if (os::Lifeline::cleared_at_death()) next_search_ = deadline_in(kSearchPeriod);
   try {
-    roster_->bury_the_missing(index_);
+    if (index_ != RosterPage::kSender) return roster_->bury_if_missing(RosterPage::kSender);
+    for (std::size_t seat = 0; seat < ChannelLimits::kReceivers; ++seat) {
+      roster_->bury_if_missing(seat);
+    }
   } catch (const std::exception&) {
     // The next search tries again.
   }

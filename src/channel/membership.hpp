@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "channel/roster.hpp"
-#include "cistern/core/native_handle.hpp"
+#include "os/local_listener.hpp"
 
 namespace cistern::detail {
 
@@ -24,9 +24,9 @@ class Membership {
   Incarnation incarnation() const { return incarnation_; }
 
   /// A receiver's socket, to which each sender connects.
-  const NativeHandle& listener() const { return listener_; }
+  os::LocalListener& listener() { return listener_.value(); }
 
-  /// For one thread, once a watch period. Now and then, it looks for deaths that no lifeline shows.
+  /// For one thread, once a watch period. It looks for deaths that no lifeline shows.
   void keep_watch() noexcept;
 
  private:
@@ -37,7 +37,7 @@ class Membership {
   std::optional<Roster> roster_;
   std::size_t index_ = RosterPage::kSender;
   Incarnation incarnation_ = 0;
-  NativeHandle listener_;
+  std::optional<os::LocalListener> listener_;
   std::optional<os::Lifeline> lifeline_;
   os::Deadline next_search_;
 };

@@ -9,6 +9,7 @@
 #include "cistern/channel/options.hpp"
 #include "cistern/channel/result.hpp"
 #include "cistern/core/error.hpp"
+#include "os/environment.hpp"
 #include "os/meeting_file.hpp"
 #include "os/private_folder.hpp"
 
@@ -37,18 +38,14 @@ std::string shown(std::string_view name) {
   return text.size() < name.size() ? text + "..." : text;
 }
 
-std::string_view setting(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr ? value : "";
-}
-
 /// Processes that play different hosts must not meet. The real host name takes no part, since
 /// containers that share a folder each have their own.
 std::string folder_stem() {
-  const std::string_view host = setting("CISTERN_HOST_ID");
-  if (host.empty()) return "cistern-channels";
+  const char* host = std::getenv("CISTERN_HOST_ID");
+  if (host == nullptr || *host == 0) return "cistern-channels";
   std::uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
-  for (const char c : host) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  for (const char c : std::string_view(host))
+    hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
   return fmt::format("cistern-channels-{:016x}", hash);
 }
 
@@ -70,7 +67,7 @@ void validate_channel_name(std::string_view name) {
 namespace detail {
 
 std::filesystem::path runtime_folder() {
-  const std::string_view chosen = setting("CISTERN_RUNTIME_DIR");
+  const std::filesystem::path chosen = os::environment_path("CISTERN_RUNTIME_DIR");
   const std::filesystem::path parent = chosen.empty() ? os::meeting_folder() : chosen;
   try {
     return os::private_folder(parent, folder_stem());
@@ -84,20 +81,22 @@ ChannelName::ChannelName(std::string_view name) : text_(name) {
   validate_channel_name(name);
   std::string file = text_;
   std::ranges::replace(file, '/', kSlashInFiles);
-  stem_ = (runtime_folder() / file).string();
+  stem_ = runtime_folder() / os::to_file_name(file);
 }
 
 std::optional<ChannelName> ChannelName::of_roster(const std::filesystem::path& file) {
-  std::string name = file.stem().string();
+  std::string name = os::from_file_name(file.stem().string());
   std::ranges::replace(name, kSlashInFiles, '/');
   if (file.extension() != kRosterEnding || !is_channel_name(name)) return std::nullopt;
   return ChannelName(name);
 }
 
-std::filesystem::path ChannelName::roster() const { return stem_ + std::string(kRosterEnding); }
+std::filesystem::path ChannelName::roster() const {
+  return std::filesystem::path(stem_) += kRosterEnding;
+}
 
 std::filesystem::path ChannelName::socket(std::size_t seat) const {
-  return fmt::format("{}@{}", stem_, seat);
+  return std::filesystem::path(stem_) += fmt::format("@{}", seat);
 }
 
 }  // namespace detail

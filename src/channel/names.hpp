@@ -29,7 +29,7 @@ class ChannelName {
 
  private:
   std::string text_;
-  std::string stem_;
+  std::filesystem::path stem_;
 };
 
 }  // namespace cistern::detail

@@ -24,23 +24,22 @@ bool Roster::in_use() const {
   return false;
 }
 
-void Roster::bury_the_missing(std::size_t own_place) {
-  for (std::size_t place = 0; place < RosterPage::kPlaces; ++place) {
-    if (place == own_place || !page().alive(place) || taken(place)) continue;
-    std::optional<os::MeetingFile> turn = os::MeetingFile::existing(name_.roster());
-    if (turn && turn->take_turn({}) && !taken(place)) page().lifelines[place] = 0;
-  }
+void Roster::bury_if_missing(std::size_t place) {
+  if (!page().alive(place) || taken(place)) return;
+  std::optional<os::MeetingFile> turn = os::MeetingFile::existing(name_.roster());
+  if (turn && turn->take_turn({}) && !taken(place)) page().lifelines[place] = 0;
 }
 
 void Roster::remove_if_unused() noexcept {
   try {
     if (in_use()) return;
     std::optional<os::MeetingFile> turn = os::MeetingFile::existing(name_.roster());
-    if (!turn || !turn->take_turn(deadline_in(kWatchPeriod)) || file_.removed() || in_use()) return;
+    if (!turn || !turn->take_turn(deadline_in(kWatchPeriod))) return;
+    if (!file_.has_name(name_.roster()) || in_use()) return;
     for (std::size_t seat = 0; seat < ChannelLimits::kReceivers; ++seat) {
       std::filesystem::remove(name_.socket(seat));
     }
-    std::filesystem::remove(name_.roster());
+    os::MeetingFile::remove(name_.roster());
   } catch (const std::exception&) {
     // The files harm nobody, and the next to leave tries again.
   }

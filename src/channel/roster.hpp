@@ -86,8 +86,8 @@ class Roster {
   bool taken(std::size_t place) const { return page().alive(place) && file_.marked(place); }
   bool in_use() const;
 
-  /// Clears the lifelines of places that are not taken, if nobody else has the turn.
-  void bury_the_missing(std::size_t own_place);
+  /// Clears the lifeline of another's place that is not taken, if nobody else has the turn.
+  void bury_if_missing(std::size_t place);
 
   /// Removes the channel's files, unless it is in use or another process keeps the turn.
   void remove_if_unused() noexcept;

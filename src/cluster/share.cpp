@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <filesystem>
 #include <string>
 
@@ -6,6 +5,7 @@
 #include "cistern/memory/handle_socket.hpp"
 #include "cluster/agreement.hpp"
 #include "cluster/cluster_state.hpp"
+#include "os/environment.hpp"
 #include "os/local_listener.hpp"
 #include "os/private_folder.hpp"
 
@@ -33,8 +33,8 @@ void share_step(const Cluster& cluster, Step step) {
 }
 
 std::filesystem::path socket_parent() {
-  const char* chosen = std::getenv("CISTERN_RUNTIME_DIR");
-  if (chosen == nullptr || *chosen == 0) return std::filesystem::temp_directory_path();
+  const std::filesystem::path chosen = os::environment_path("CISTERN_RUNTIME_DIR");
+  if (chosen.empty()) return std::filesystem::temp_directory_path();
   std::filesystem::create_directories(chosen);
   return std::filesystem::absolute(chosen);
 }
@@ -59,14 +59,14 @@ std::optional<ExportedMemory> detail::share_exported(const Cluster& cluster, int
   // MPI carries no handles, so it only tells the way to a socket.
   std::optional<ExportedMemory> exported;
   std::optional<os::TemporaryFolder> folder;
-  NativeHandle listener;
+  std::optional<os::LocalListener> listener;
   std::string path;
   share_step(cluster, [&] {
     if (!owns) return;
     exported = make();
     if (cluster.local_size() == 1) return;
-    path = folder.emplace(socket_parent(), "cistern-share-").path() / "socket";
-    listener = NativeHandle(os::listen_at(path));
+    path = (folder.emplace(socket_parent(), "cistern-share-").path() / "socket").string();
+    listener.emplace(path);
   });
   broadcast_text(cluster, path, owner);
 
@@ -76,7 +76,7 @@ std::optional<ExportedMemory> detail::share_exported(const Cluster& cluster, int
   });
   share_step(cluster, [&] {
     for (int guest = 1; owns && guest < cluster.local_size(); ++guest) {
-      HandleSocket(connected(os::accept_peer(listener.get()))).send(*exported);
+      HandleSocket(connected(listener->accept())).send(*exported);
     }
   });
   share_step(cluster, [&] {

@@ -9,7 +9,7 @@ os::Library load(std::string_view name, std::string_view package) {
   try {
     return {name, 1};
   } catch (const std::runtime_error& error) {
-    throw Unavailable(error.what(), "; install ", package);
+    throw Unavailable(error.what(), "; ", os::Library::loader_advice(package));
   }
 }
 
@@ -27,7 +27,8 @@ Loader::Loader(std::string_view name, std::string_view package)
 
 EntryPoint Loader::require(const char* function) const {
   if (void* address = find(function)) return {address};
-  throw Unavailable("the loader has no ", function, "; install a newer ", package_);
+  throw Unavailable("the loader has no ", function, "; ",
+                    os::Library::loader_advice(std::string("a newer ").append(package_)));
 }
 
 Device vulkan_device_or_cpu(const Uuid& uuid) { return device_or_cpu(DeviceKind::Vulkan, uuid); }

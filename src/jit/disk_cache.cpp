@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
 #include "jit/files.hpp"
+#include "os/environment.hpp"
 #include "os/output_file.hpp"
 
 namespace cistern::detail {
@@ -54,8 +54,8 @@ std::optional<Binary> decode(const Digest& key, std::string_view bytes) {
 }
 
 fs::path default_parent() {
-  const char* chosen = std::getenv("CISTERN_CACHE_DIR");
-  if (chosen != nullptr && *chosen != '\0') return chosen;
+  fs::path chosen = os::environment_path("CISTERN_CACHE_DIR");
+  if (!chosen.empty()) return chosen;
   const fs::path caches = os::user_cache_folder();
   return caches.empty() ? caches : caches / "cistern";
 }

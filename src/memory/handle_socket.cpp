@@ -63,8 +63,8 @@ std::pair<HandleSocket, HandleSocket> HandleSocket::pair() {
 
 HandleSocket::HandleSocket(NativeHandle socket) : socket_(std::move(socket)) {
   if (!os::is_local_socket(socket_.get())) {
-    throw InvalidArgument("handle socket: handle ", socket_.get(), " is not a connected Unix ",
-                          "socket of the stream or sequenced-packet type");
+    throw InvalidArgument("handle socket: handle ", socket_.get(), " is not ",
+                          os::local_socket_kind());
   }
 }
 

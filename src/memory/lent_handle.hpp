@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "cistern/core/error.hpp"
 #include "cistern/core/native_handle.hpp"
 #include "os/handle_identity.hpp"
 
@@ -20,7 +21,12 @@ class LentHandle {
     if (copy_.valid() && !os::is_duplicate(copy_.get(), original_.get())) taken();
   }
 
-  int descriptor() const { return static_cast<int>(copy_.get()); }
+  /// Throws `Unavailable` on a system without file descriptors.
+  int descriptor() const try {
+    return os::descriptor_of(copy_.get());
+  } catch (const std::runtime_error& error) {
+    throw Unavailable("import: ", error.what(), "; import it with Vulkan, or copy it");
+  }
 
   /// Call it when the import has succeeded.
   void taken() { std::ignore = copy_.release(); }

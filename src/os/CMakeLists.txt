@@ -1,25 +1,2 @@
-target_sources(
-  cistern
-  PRIVATE linux/environment.cpp
-          linux/file_lock.cpp
-          linux/handle.cpp
-          linux/handle_identity.cpp
-          linux/input_file.cpp
-          linux/kernel_files.cpp
-          linux/library.cpp
-          linux/lifeline.cpp
-          linux/loaded_code.cpp
-          linux/local_listener.cpp
-          linux/local_socket.cpp
-          linux/machine.cpp
-          linux/mapping.cpp
-          linux/meeting_file.cpp
-          linux/memory_limits.cpp
-          linux/numa.cpp
-          linux/output_file.cpp
-          linux/pci.cpp
-          linux/private_folder.cpp
-          linux/process.cpp
-          linux/shared_file.cpp
-          linux/threads.cpp
-          linux/waiting.cpp)
+target_sources(cistern PRIVATE processor.cpp)
+add_subdirectory(${cistern_system})

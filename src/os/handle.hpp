@@ -4,11 +4,14 @@
 
 namespace cistern::os {
 
-/// A file descriptor, as wide as the handles of other systems.
+/// A file descriptor, or a `HANDLE` of Windows.
 using Handle = std::intptr_t;
 
 /// Throws `std::system_error`. The copy is not inherited by programs that this one executes.
 Handle duplicate_handle(Handle handle);
+
+/// For the APIs that take file descriptors alone. Throws `std::runtime_error` where there are none.
+int descriptor_of(Handle handle);
 
 /// Whether the process could open that many more handles now.
 bool has_room_for_handles(int count);

@@ -9,7 +9,8 @@
 
 namespace cistern::os {
 
-/// A file or pipe that is open for reading. Failures throw `std::system_error`.
+/// A file or pipe that is open for reading. "/dev/stdin" is standard input on every system.
+/// Failures throw `std::system_error`.
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace cistern::os {
@@ -9,8 +10,8 @@ namespace cistern::os {
 /// exit handlers behind.
 class Library {
  public:
-  /// `Library("vulkan", 1)` is libvulkan.so.1, in `folder` or else wherever the loader looks.
-  /// Throws `std::runtime_error` with the loader's reason.
+  /// `Library("vulkan", 1)` is libvulkan.so.1 or vulkan-1.dll, in `folder` or else wherever the
+  /// loader looks. Throws `std::runtime_error` with the loader's reason.
   Library(std::string_view name, int version, const std::filesystem::path& folder = {});
 
   /// Likewise, the library in exactly this file.
@@ -21,6 +22,9 @@ class Library {
 
   /// Likewise, the program or shared library that Cistern is part of.
   static std::filesystem::path own_file();
+
+  /// How to get the loader of a GPU API, which Debian has in `package`.
+  static std::string loader_advice(std::string_view package);
 
   /// Null if the library has no such function.
   template <class Function>

@@ -12,6 +12,9 @@ namespace cistern::os {
 /// do. Reading it needs no rights over the process, nor its id.
 class Lifeline {
  public:
+  /// False where no system does so. Whoever finds the process's file locks gone must then clear it.
+  static bool cleared_at_death();
+
   /// Blocking. Throws `std::system_error`.
   explicit Lifeline(std::atomic<std::uint32_t>& word);
   Lifeline(const Lifeline&) = delete;
@@ -23,6 +26,7 @@ class Lifeline {
  private:
   static constexpr std::uint32_t kOwner = 0x3fffffff;
 
+  std::atomic<std::uint32_t>& word_;
   std::promise<void> end_;
   std::thread thread_;
 };

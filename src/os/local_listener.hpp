@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 
 #include "os/handle.hpp"
@@ -11,11 +12,21 @@
 
 namespace cistern::os {
 
-/// Replaces whatever socket has that name.
-Handle listen_at(const std::filesystem::path& path);
+/// For one thread at a time.
+class LocalListener {
+ public:
+  /// Replaces whatever socket has that name. The caller removes the file in the end.
+  explicit LocalListener(const std::filesystem::path& path);
+  ~LocalListener();
 
-/// The oldest connection that waits. Those of other users are closed.
-std::optional<Handle> accept_peer(Handle listener);
+  /// The oldest connection that waits. Those of other users are closed.
+  std::optional<Handle> accept();
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
+};
 
 /// Succeeds before the listener accepts, and what is sent outlives this end. Nothing if too many
 /// connections wait there. Throws `permission_denied` if the listener is another user's.

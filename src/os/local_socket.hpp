@@ -16,6 +16,9 @@ namespace cistern::os {
 
 std::array<Handle, 2> make_socket_pair();
 
+/// What `is_local_socket` accepts, for messages.
+const char* local_socket_kind();
+
 /// Whether it is connected, can carry handles, and tells when its peer closes.
 bool is_local_socket(Handle handle);
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "os/handle.hpp"
 
@@ -17,11 +18,16 @@ enum class PageKind : std::uint8_t {
 
 std::size_t page_bytes(PageKind kind);
 
+/// Why that many huge pages could not be had, and what the user can do.
+std::string huge_pages_advice(std::size_t count);
+
 /// Readable and writable pages. One takes real memory only once it is touched.
 class Mapping {
  public:
   /// Maps whole pages of a shared file, or else zeroed ones of its own. Throws `std::system_error`.
-  Mapping(std::size_t size_bytes, PageKind kind, std::optional<Handle> file);
+  /// `node` is for systems that choose one now; `bind_to_numa_node` must follow all the same.
+  Mapping(std::size_t size_bytes, PageKind kind, std::optional<Handle> file,
+          std::optional<int> node = std::nullopt);
 
   void* data() const { return data_; }
   std::size_t size_bytes() const { return size_bytes_; }

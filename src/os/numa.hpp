@@ -23,6 +23,7 @@ int run_on_numa_node(int node);
 std::optional<std::size_t> numa_node_bytes(int node);
 
 /// Has pages that are not yet touched come from `node` alone, in every process that maps them.
+/// Windows only prefers the node that they were mapped with.
 /// False if this process can use no such node. Throws `std::system_error` if it may not bind.
 bool bind_to_numa_node(void* pages, std::size_t size_bytes, int node);
 

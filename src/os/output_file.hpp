@@ -8,7 +8,8 @@ namespace cistern::os {
 
 /// New content for a path. A regular file is replaced at `commit`, in one step, and keeps its
 /// permissions; without a commit it stays as it was. A pipe or a device is written directly.
-/// Symbolic links are followed. Failures throw `std::system_error`.
+/// Symbolic links are followed, and "/dev/stdout" is standard output on every system. Failures
+/// throw `std::system_error`.
 class OutputFile {
  public:
   explicit OutputFile(const std::filesystem::path& path);

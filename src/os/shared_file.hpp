@@ -6,15 +6,16 @@
 #include "os/handle.hpp"
 #include "os/mapping.hpp"
 
-// Nameless files in memory, which live until their last handle and mapping are gone.
+// Files in memory, with no path, which live until their last handle and mapping are gone.
 
 namespace cistern::os {
 
 /// The size past which making any file kills this process.
 std::size_t largest_file_bytes();
 
-/// Zeroed whole pages, whose size nobody can change. Throws `std::system_error`.
-Handle make_shared_file(std::size_t size_bytes, PageKind kind);
+/// Zeroed whole pages, whose size nobody can change. Throws `std::system_error`. `node` is as for
+/// a `Mapping`.
+Handle make_shared_file(std::size_t size_bytes, PageKind kind, std::optional<int> node);
 
 struct SharedFileInfo {
   std::size_t size_bytes;

@@ -21,7 +21,7 @@ void relax() noexcept;
 /// Starts taking a cache line away from the cores that have read it. No address makes it fault.
 void prefetch_to_write(const void* address) noexcept;
 
-/// A handle that is readable while it is raised. Throws `std::system_error`.
+/// A handle that is readable, or signalled, while it is raised. Throws `std::system_error`.
 Handle make_flag();
 void raise_flag(Handle flag) noexcept;
 void lower_flag(Handle flag) noexcept;

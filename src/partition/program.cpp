@@ -4,6 +4,7 @@
 
 #include "jit/value_type.hpp"
 #include "memory/access.hpp"
+#include "os/threads.hpp"
 
 namespace cistern::detail {
 
@@ -56,7 +57,7 @@ void OklProgram::launch(std::span<const Argument> arguments, StreamRef stream) c
   Launch first(stages_.front().kernel, {});
   first.take(arguments, stream);
   require_apart(arguments);
-  thread_local std::vector<std::optional<std::int64_t>> scalars;
+  auto& scalars = os::thread_scratch<std::vector<std::optional<std::int64_t>>, struct Scalars>();
   scalars.assign(wanted.size(), std::nullopt);
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     std::int64_t value = 0;

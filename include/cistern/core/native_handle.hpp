@@ -5,8 +5,8 @@
 
 namespace cistern {
 
-/// Owns one of the operating system's handles: a file descriptor on Linux. The handles that
-/// Cistern makes are closed in a program that this one executes.
+/// Owns one of the operating system's handles: a file descriptor on Linux, a `HANDLE` on Windows.
+/// The handles that Cistern makes are closed in a program that this one executes.
 class NativeHandle {
  public:
   using Value = std::intptr_t;

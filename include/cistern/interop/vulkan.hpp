@@ -77,7 +77,7 @@ Allocation adopt_buffer(Device device, const UserBuffer& buffer, std::function<v
 Allocation import_host_memory(const Allocation& host, Device device);
 
 /// In bytes; usually a page. Both throw `ExternalMemoryNotSupported` without
-/// VK_EXT_external_memory_host.
+/// VK_EXT_external_memory_host; on Windows, `_win32` for `_fd`.
 std::size_t host_import_alignment(Device device);
 
 /// A device of yours, of Vulkan 1.2 or newer and with the `timelineSemaphore` feature enabled.

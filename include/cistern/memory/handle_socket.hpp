@@ -37,7 +37,7 @@ class HandleSocket {
   static std::pair<HandleSocket, HandleSocket> pair();
 
   /// Takes over a connected Unix socket of the stream or sequenced-packet type, and changes none of
-  /// its settings. Throws `InvalidArgument` for any other handle.
+  /// its settings; on Windows, an end of `pair`. Throws `InvalidArgument` for any other handle.
   explicit HandleSocket(NativeHandle socket);
 
   const NativeHandle& native() const { return socket_; }

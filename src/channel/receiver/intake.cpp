@@ -2,8 +2,6 @@
 
 #include <system_error>
 
-#include "os/local_listener.hpp"
-
 namespace cistern::detail {
 namespace {
 
@@ -68,7 +66,7 @@ void Intake::collect() {
 
 bool Intake::accept() {
   try {
-    const std::optional<os::Handle> connection = os::accept_peer(membership_->listener().get());
+    const std::optional<os::Handle> connection = membership_->listener().accept();
     if (connection) callers_.emplace_back(NativeHandle(*connection));
     return connection.has_value();
   } catch (const std::system_error& error) {

@@ -6,6 +6,7 @@
 #include "channel/sender/sender_state.hpp"
 #include "cistern/memory/copy.hpp"
 #include "memory/access.hpp"
+#include "os/threads.hpp"
 
 namespace cistern {
 namespace {
@@ -115,7 +116,7 @@ void Sender::publish_after(AnyLoan& loan, const StreamRef* stream) {
 ChannelStatus Sender::send(const AnyView& array, const SendOptions& options, StreamRef stream) {
   detail::StreamState::of(stream).refuse_while_recording("send");
   const Shape dense(array.shape().extents());
-  thread_local FrameLayout layout;
+  auto& layout = os::thread_scratch<FrameLayout, Sender>();
   layout.clear();
   layout.add(options.array, array.type(), dense);
   ChannelResult<AnyLoan> slot = loan(layout, options.timeout);

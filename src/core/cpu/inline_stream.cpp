@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "core/cpu/cpu_stream.hpp"
+#include "os/threads.hpp"
 
 namespace cistern {
 namespace {
@@ -42,16 +43,16 @@ class InlineStreams {
 
 thread_local detail::StreamState* own = nullptr;
 
-struct Loan {
-  ~Loan() { InlineStreams::get().give_back(std::exchange(own, nullptr)); }
-};
-
 }  // namespace
 
 StreamRef inline_stream() {
   if (own == nullptr) {
     own = InlineStreams::get().take();
-    thread_local const Loan loan;  // One that is taken after its end is kept for good.
+    // One that is taken after the thread's end is kept for good.
+    os::at_thread_exit([state = own] {
+      own = nullptr;
+      InlineStreams::get().give_back(state);
+    });
   }
   return own->ref();
 }

@@ -11,7 +11,8 @@ if(CISTERN_HAS_VULKAN)
             gpu.cpp
             semaphore.cpp
             sequence.cpp
-            vulkan_stream.cpp)
+            vulkan_stream.cpp
+            ${cistern_system}/handle_type.cpp)
 else()
   target_sources(cistern PRIVATE absent.cpp)
 endif()

@@ -15,8 +15,8 @@ const Api& api() {
     static const Api table;
     return table;
   } catch (const std::runtime_error& error) {
-    throw Unavailable("no loader for Vulkan 1.2 is installed (", error.what(),
-                      "); install libvulkan1 and a driver");
+    throw Unavailable("no loader for Vulkan 1.2 is installed (", error.what(), "); ",
+                      os::Library::loader_advice("libvulkan1 and a driver"));
   }
 }
 

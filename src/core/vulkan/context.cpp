@@ -5,16 +5,13 @@
 #include <algorithm>
 
 #include "cistern/core/allocation_errors.hpp"
+#include "core/vulkan/handle_type.hpp"
 
 namespace cistern::detail::vulkan {
 namespace {
 
 /// Each queue costs memory and start-up time, whether or not a stream takes it.
 constexpr std::uint32_t kMaxQueues = 8;
-
-constexpr std::array kSharingExtensions = {VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME,
-                                           VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME,
-                                           VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME};
 
 /// For users' shaders: all that Vulkan 1.0 has, but for the feature that slows them down.
 VkPhysicalDeviceFeatures shader_features(const Gpu& gpu) {
@@ -28,7 +25,8 @@ VkPhysicalDeviceFeatures shader_features(const Gpu& gpu) {
 
 LogicalDevice create_device(const Gpu& gpu) {
   std::vector<const char*> extensions;
-  for (const char* extension : kSharingExtensions) {
+  for (const char* extension : {kHandleType.memory_extension, kHandleType.semaphore_extension,
+                                VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME}) {
     if (gpu.offers(extension)) extensions.push_back(extension);
   }
   const std::uint32_t family = gpu.compute_family;

@@ -149,6 +149,11 @@ class HostCompiler final : public Compiler {
 }  // namespace
 
 Compiler& host_compiler(const std::string& program, const DiskCache& disk) {
+  if (!os::runs_compilers()) {
+    throw Unavailable(
+        "compile: Cistern compiles CPU kernels at run time on Linux only; build the "
+        "kernel into the program");
+  }
   static std::mutex mutex;
   static auto& known = *new std::map<std::string, HostCompiler>;
   const std::lock_guard lock(mutex);

@@ -44,8 +44,10 @@ void bind(const os::Mapping& mapping, int node) {
 /// Bound before any page is touched, since a page stays where it was first put.
 HostPages map_untouched(const Location& location, std::size_t size_bytes, PageKind kind) {
   const std::size_t whole_bytes = round_up(size_bytes, os::page_bytes(kind));
-  NativeHandle file(location.shareable ? os::make_shared_file(whole_bytes, kind) : -1);
-  os::Mapping mapping(whole_bytes, kind, file.valid() ? std::optional(file.get()) : std::nullopt);
+  NativeHandle file(location.shareable ? os::make_shared_file(whole_bytes, kind, location.numa_node)
+                                       : -1);
+  os::Mapping mapping(whole_bytes, kind, file.valid() ? std::optional(file.get()) : std::nullopt,
+                      location.numa_node);
   if (location.numa_node) bind(mapping, *location.numa_node);
   return {std::move(file), std::move(mapping)};
 }
@@ -79,11 +81,8 @@ HostPages huge_pages(const Location& location, std::size_t size_bytes) {
     pages.kind = Pages::Transparent;
   } else if (location.huge_pages == HugePages::Required) {
     const std::size_t count = pages.mapping.size_bytes() / os::page_bytes(PageKind::Reserved);
-    throw HugePagesUnavailable(
-        size_bytes,
-        "too few are reserved, and the kernel gave no transparent ones; raise vm.nr_hugepages by " +
-            std::to_string(count) +
-            ", enable /sys/kernel/mm/transparent_hugepage, or ask for HugePages::Preferred");
+    throw HugePagesUnavailable(size_bytes,
+                               os::huge_pages_advice(count) + ", or ask for HugePages::Preferred");
   }
   return pages;
 }

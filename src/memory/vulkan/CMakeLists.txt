@@ -12,7 +12,8 @@ if(CISTERN_HAS_VULKAN)
             shared_memory.cpp
             strided_copy.cpp
             vulkan_counter.cpp
-            vulkan_memory.cpp)
+            vulkan_memory.cpp
+            ${cistern_system}/handles.cpp)
 else()
   target_sources(cistern PRIVATE absent.cpp)
 endif()

@@ -1,5 +1,6 @@
 #include "cistern/interop/vulkan.hpp"
 #include "core/vulkan/devices.hpp"
+#include "core/vulkan/handle_type.hpp"
 
 namespace cistern::vulkan {
 namespace {
@@ -7,6 +8,7 @@ namespace {
 using detail::vulkan::api;
 using detail::vulkan::Devices;
 using detail::vulkan::Gpu;
+using detail::vulkan::kHandleType;
 
 void check_family(const Gpu& gpu, std::uint32_t family) {
   constexpr VkQueueFlags kCanCopy =
@@ -27,8 +29,8 @@ void check_functions(const UserDevice& user) {
                           "apiVersion of 1.2 or newer");
   }
   for (const auto& [extension, function] :
-       {std::pair(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, "vkGetMemoryFdKHR"),
-        {VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME, "vkGetSemaphoreFdKHR"},
+       {std::pair(kHandleType.memory_extension, kHandleType.memory_getter),
+        {kHandleType.semaphore_extension, kHandleType.semaphore_getter},
         {VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME, "vkGetMemoryHostPointerPropertiesEXT"}}) {
     for (const std::string& named : user.extensions) {
       if (named == extension && !has(function)) {

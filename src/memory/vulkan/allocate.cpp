@@ -4,6 +4,7 @@
 
 #include "cistern/core/allocation_errors.hpp"
 #include "core/vulkan/devices.hpp"
+#include "core/vulkan/handle_type.hpp"
 
 namespace cistern::detail::vulkan {
 namespace {
@@ -34,11 +35,11 @@ std::size_t limit_bytes(const Gpu& gpu, std::uint32_t type) {
 }  // namespace
 
 void require_memory_sharing(const Context& context, const char* operation) {
-  context.require(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, operation);
+  context.require(kHandleType.memory_extension, operation);
   const VkPhysicalDeviceExternalBufferInfo info{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
       .usage = kBufferUsage,
-      .handleType = kMemoryHandleType};
+      .handleType = kHandleType.memory};
   VkExternalBufferProperties answer{VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
   api().vkGetPhysicalDeviceExternalBufferProperties(context.gpu().handle, &info, &answer);
   constexpr VkExternalMemoryFeatureFlags kBothWays =
@@ -58,12 +59,12 @@ std::unique_ptr<BoundBuffer> allocate_buffer(const Location& location, std::size
     throw_no_room(context, choose_type(gpu, ~0U, location), size_bytes, spare_bytes);
   }
   auto buffer = std::make_unique<BoundBuffer>(context, size_bytes + spare_bytes,
-                                              location.shareable ? kMemoryHandleType : 0);
+                                              location.shareable ? kHandleType.memory : 0);
   const Backing backing{buffer->requirements().size,
                         choose_type(gpu, buffer->requirements().memoryTypeBits, location),
                         buffer->wants_dedicated()};
   const VkExportMemoryAllocateInfo exportable{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
-                                              nullptr, kMemoryHandleType};
+                                              nullptr, kHandleType.memory};
   const VkResult result =
       backing.size_bytes <= limit_bytes(gpu, backing.type)
           ? buffer->allocate(backing, location.shareable ? &exportable : nullptr)

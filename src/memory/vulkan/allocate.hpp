@@ -6,8 +6,6 @@
 
 namespace cistern::detail::vulkan {
 
-inline constexpr auto kMemoryHandleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
-
 /// A bound buffer at `location`, of `size_bytes` and `spare_bytes` more. Throws an allocation
 /// error, which names the first alone.
 std::unique_ptr<BoundBuffer> allocate_buffer(const Location& location, std::size_t size_bytes,

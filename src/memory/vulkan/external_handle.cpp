@@ -12,14 +12,4 @@ void check_driver(const Context& context, const Uuid& driver_uuid) {
   }
 }
 
-NativeHandle take_exported(VkResult result, int descriptor) {
-  // Mesa reports success even if it had no handle to give.
-  if (result != VK_SUCCESS || descriptor < 0) {
-    throw IoError("export: the driver gives no handle (", name(result), "); close some handles, ",
-                  "or raise the limit with ulimit -n");
-  }
-  // Mesa's would stay open in a program that this one executes; a duplicate does not.
-  return NativeHandle(descriptor).duplicate();
-}
-
 }  // namespace cistern::detail::vulkan

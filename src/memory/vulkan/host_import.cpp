@@ -13,12 +13,12 @@ using detail::vulkan::BoundBuffer;
 using detail::vulkan::Context;
 
 constexpr const char* kOperation = "import_host_memory";
-constexpr auto kHandleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+constexpr auto kHostHandleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
 
 /// The pages outlive the driver's hold on them.
 struct HostImport {
   HostImport(Allocation pages, Context& context)
-      : host(std::move(pages)), buffer(context, host.size_bytes(), kHandleType) {}
+      : host(std::move(pages)), buffer(context, host.size_bytes(), kHostHandleType) {}
 
   Allocation host;
   BoundBuffer buffer;
@@ -47,7 +47,7 @@ VkResult bind_pages(const Allocation& host, BoundBuffer& buffer) {
   VkMemoryHostPointerPropertiesEXT pages{VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
   const auto inspect =
       context.find<PFN_vkGetMemoryHostPointerPropertiesEXT>("vkGetMemoryHostPointerPropertiesEXT");
-  VkResult result = inspect(context.handle(), kHandleType, host.data(), &pages);
+  VkResult result = inspect(context.handle(), kHostHandleType, host.data(), &pages);
   if (result != VK_SUCCESS) return result;
   const std::optional<std::uint32_t> type =
       find_memory_type(context.gpu(), pages.memoryTypeBits & buffer.requirements().memoryTypeBits,
@@ -56,7 +56,7 @@ VkResult bind_pages(const Allocation& host, BoundBuffer& buffer) {
     return VK_ERROR_INVALID_EXTERNAL_HANDLE;
   }
   const VkImportMemoryHostPointerInfoEXT info{VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
-                                              nullptr, kHandleType, host.data()};
+                                              nullptr, kHostHandleType, host.data()};
   result = buffer.allocate({host.size_bytes(), *type}, &info);
   if (result == VK_SUCCESS) buffer.bind();
   return result;

@@ -4,8 +4,8 @@
 #include <random>
 
 #include "core/vulkan/devices.hpp"
+#include "core/vulkan/handle_type.hpp"
 #include "memory/handle_limit.hpp"
-#include "memory/lent_handle.hpp"
 #include "memory/vulkan/allocate.hpp"
 #include "memory/vulkan/external_handle.hpp"
 #include "memory/vulkan/vulkan_memory.hpp"
@@ -46,17 +46,13 @@ class ExportableMemory final : public VulkanMemory {
                                       .stamp = stamp_,
                                       .device_uuid = context.gpu().properties.uuid,
                                       .driver_uuid = context.gpu().properties.driver_uuid};
-    const VkMemoryGetFdInfoKHR info{VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, nullptr,
-                                    buffer_.memory(), kMemoryHandleType};
-    const auto get_handle = context.find<PFN_vkGetMemoryFdKHR>("vkGetMemoryFdKHR");
-    int handle = -1;
-    const VkResult result = get_handle(context.handle(), &info, &handle);
-    return {take_exported(result, handle), descriptor};
+    return {exporter_.handle_of(buffer_), descriptor};
   }
 
  private:
   const BoundBuffer& buffer_;
   const std::uint64_t stamp_ = next_stamp();
+  mutable Exporter exporter_;
 };
 
 /// Keeps a handle, since not every driver exports what it has imported.
@@ -90,7 +86,7 @@ std::shared_ptr<BoundBuffer> buffer_for(const ExportedMemory& exported, Context&
     throw_mismatch(descriptor, "no allocation of ", context.device(), " is that large");
   }
   auto buffer = std::make_shared<BoundBuffer>(context, descriptor.size_bytes + kSpareBytes,
-                                              kMemoryHandleType);
+                                              kHandleType.memory);
   const VkMemoryRequirements& needs = buffer->requirements();
   if (needs.size != descriptor.allocation_bytes ||
       find_memory_type(context.gpu(), needs.memoryTypeBits, descriptor.host_access) !=
@@ -103,14 +99,11 @@ std::shared_ptr<BoundBuffer> buffer_for(const ExportedMemory& exported, Context&
 
 void bind_handle(const ExportedMemory& exported, BoundBuffer& buffer) {
   const MemoryDescriptor& descriptor = exported.descriptor;
-  LentHandle handle(exported.handle);
-  const VkImportMemoryFdInfoKHR info{VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR, nullptr,
-                                     kMemoryHandleType, handle.descriptor()};
-  const VkResult result = buffer.allocate(
-      {descriptor.allocation_bytes, descriptor.memory_type, descriptor.dedicated != 0}, &info);
+  const VkResult result = import_into(
+      buffer, {descriptor.allocation_bytes, descriptor.memory_type, descriptor.dedicated != 0},
+      exported.handle);
   // Drivers answer a wrong handle with "out of device memory" too.
   if (result != VK_SUCCESS) throw_mismatch(descriptor, "the driver answers ", name(result));
-  handle.taken();
   buffer.bind();
 }
 

@@ -3,8 +3,8 @@
 #include "cistern/core/allocation_errors.hpp"
 #include "cistern/interop/vulkan.hpp"
 #include "core/vulkan/devices.hpp"
+#include "core/vulkan/handle_type.hpp"
 #include "core/vulkan/vulkan_stream.hpp"
-#include "memory/lent_handle.hpp"
 #include "memory/timeline_state.hpp"
 #include "memory/vulkan/external_handle.hpp"
 
@@ -12,14 +12,12 @@ namespace cistern::detail {
 namespace vulkan {
 namespace {
 
-constexpr auto kHandleType = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
-
 bool shares_timelines(const Context& context) {
-  if (!context.enabled(VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME)) return false;
+  if (!context.enabled(kHandleType.semaphore_extension)) return false;
   const VkSemaphoreTypeCreateInfo type{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, nullptr,
                                        VK_SEMAPHORE_TYPE_TIMELINE};
   const VkPhysicalDeviceExternalSemaphoreInfo info{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO, &type, kHandleType};
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO, &type, kHandleType.semaphore};
   VkExternalSemaphoreProperties answer{VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
   api().vkGetPhysicalDeviceExternalSemaphoreProperties(context.gpu().handle, &info, &answer);
   constexpr VkExternalSemaphoreFeatureFlags kBothWays =
@@ -28,7 +26,7 @@ bool shares_timelines(const Context& context) {
 }
 
 void require_timeline_sharing(const Context& context, const char* operation) {
-  context.require(VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME, operation);
+  context.require(kHandleType.semaphore_extension, operation);
   if (!shares_timelines(context)) {
     throw ExternalMemoryNotSupported(operation, context.device(),
                                      "the driver shares no timelines; update it, or wait on the "
@@ -39,8 +37,8 @@ void require_timeline_sharing(const Context& context, const char* operation) {
 class VulkanCounter final : public Counter {
  public:
   VulkanCounter(Context& context, std::uint64_t value)
-      : semaphore_(std::make_shared<Semaphore>(context, value,
-                                               shares_timelines(context) ? kHandleType : 0)) {}
+      : semaphore_(std::make_shared<Semaphore>(
+            context, value, shares_timelines(context) ? kHandleType.semaphore : 0)) {}
 
   const Semaphore& semaphore() const { return *semaphore_; }
   Device device() const override { return semaphore_->context().device(); }
@@ -63,33 +61,21 @@ class VulkanCounter final : public Counter {
   ExportedTimeline export_handle() const override {
     const Context& context = semaphore_->context();
     require_timeline_sharing(context, "export a timeline");
-    const VkSemaphoreGetFdInfoKHR info{VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, nullptr,
-                                       semaphore_->handle(), kHandleType};
-    const auto get_handle = context.find<PFN_vkGetSemaphoreFdKHR>("vkGetSemaphoreFdKHR");
-    int handle = -1;
-    const VkResult result = get_handle(context.handle(), &info, &handle);
     const DeviceProperties& gpu = context.gpu().properties;
-    return {take_exported(result, handle),
+    return {exporter_.handle_of(*semaphore_),
             {.device_uuid = gpu.uuid, .driver_uuid = gpu.driver_uuid}};
   }
 
  private:
   std::shared_ptr<Semaphore> semaphore_;
+  mutable Exporter exporter_;
 };
 
 void import_payload(const NativeHandle& original, const Semaphore& semaphore) {
-  const Context& context = semaphore.context();
-  LentHandle handle(original);
-  const VkImportSemaphoreFdInfoKHR info{.sType = VK_STRUCTURE_TYPE_IMPORT_SEMAPHORE_FD_INFO_KHR,
-                                        .semaphore = semaphore.handle(),
-                                        .handleType = kHandleType,
-                                        .fd = handle.descriptor()};
-  const auto import = context.find<PFN_vkImportSemaphoreFdKHR>("vkImportSemaphoreFdKHR");
-  if (const VkResult result = import(context.handle(), &info); result != VK_SUCCESS) {
+  if (const VkResult result = import_into(semaphore, original); result != VK_SUCCESS) {
     throw InvalidArgument("import: the driver finds no timeline behind the handle (", name(result),
                           "); pass the handle that was exported with this descriptor");
   }
-  handle.taken();
 }
 
 }  // namespace

@@ -5,6 +5,11 @@
 
 namespace cistern::os {
 
+std::filesystem::path environment_path(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
 void set_environment(const char* name, const char* value) {
   if (setenv(name, value, 1) != 0) throw std::bad_alloc();
 }

@@ -35,6 +35,10 @@ std::filesystem::path Library::own_file() {
   return std::filesystem::canonical(in_library ? loaded->l_name : "/proc/self/exe", ignored);
 }
 
+std::string Library::loader_advice(std::string_view package) {
+  return fmt::format("install {}", package);
+}
+
 void* Library::address_of(const char* name) const { return dlsym(handle_, name); }
 
 }  // namespace cistern::os

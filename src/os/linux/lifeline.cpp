@@ -29,12 +29,14 @@ void hold(std::atomic<std::uint32_t>& word, std::promise<void> held, std::future
 
 }  // namespace
 
-Lifeline::Lifeline(std::atomic<std::uint32_t>& word) {
+bool Lifeline::cleared_at_death() { return true; }
+
+Lifeline::Lifeline(std::atomic<std::uint32_t>& word) : word_(word) {
   static_assert(kOwner == FUTEX_TID_MASK);
   std::promise<void> held;
   const std::future<void> ready = held.get_future();
   thread_ =
-      start_quiet_thread("cistern-life", [&] { hold(word, std::move(held), end_.get_future()); });
+      start_quiet_thread("cistern-life", [&] { hold(word_, std::move(held), end_.get_future()); });
   ready.wait();
 }
 

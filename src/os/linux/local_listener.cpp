@@ -48,18 +48,23 @@ bool of_this_user(const Descriptor& connection) {
 
 }  // namespace
 
-Handle listen_at(const std::filesystem::path& path) {
+struct LocalListener::State {
+  Descriptor socket = new_socket();
+};
+
+LocalListener::LocalListener(const std::filesystem::path& path)
+    : state_(std::make_unique<State>()) {
   const SocketAddress address(path);
-  Descriptor listener = new_socket();
   unlink(path.c_str());
-  system_call([&] { return bind(listener.get(), address.get(), sizeof(sockaddr_un)); });
-  system_call([&] { return listen(listener.get(), kWaitingConnections); });
-  return listener.release();
+  system_call([&] { return bind(state_->socket.get(), address.get(), sizeof(sockaddr_un)); });
+  system_call([&] { return listen(state_->socket.get(), kWaitingConnections); });
 }
 
-std::optional<Handle> accept_peer(Handle listener) {
+LocalListener::~LocalListener() = default;
+
+std::optional<Handle> LocalListener::accept() {
   while (true) {
-    Descriptor connection(accept4(static_cast<int>(listener), nullptr, nullptr, SOCK_CLOEXEC));
+    Descriptor connection(accept4(state_->socket.get(), nullptr, nullptr, SOCK_CLOEXEC));
     if (connection.valid()) {
       if (of_this_user(connection)) return connection.release();
     } else if (errno == EAGAIN) {

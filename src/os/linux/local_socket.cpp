@@ -74,6 +74,10 @@ std::array<Handle, 2> make_socket_pair() {
   return {ends[0], ends[1]};
 }
 
+const char* local_socket_kind() {
+  return "a connected Unix socket of the stream or sequenced-packet type";
+}
+
 bool is_local_socket(Handle handle) {
   const int socket = static_cast<int>(handle);
   const int type = type_of(socket);

@@ -60,7 +60,15 @@ std::size_t page_bytes(PageKind kind) {
   return huge;
 }
 
-Mapping::Mapping(std::size_t size_bytes, PageKind kind, std::optional<Handle> file)
+std::string huge_pages_advice(std::size_t count) {
+  return fmt::format(
+      "too few are reserved, and the kernel gave no transparent ones; raise vm.nr_hugepages by {}, "
+      "enable /sys/kernel/mm/transparent_hugepage",
+      count);
+}
+
+Mapping::Mapping(std::size_t size_bytes, PageKind kind, std::optional<Handle> file,
+                 std::optional<int> /*node*/)
     : size_bytes_(size_bytes) {
   constexpr int kAccess = PROT_READ | PROT_WRITE;
   const int flags = flags_for(kind, file.has_value());

@@ -43,6 +43,8 @@ std::optional<MeetingFile> MeetingFile::existing(const std::filesystem::path& pa
   return std::nullopt;
 }
 
+void MeetingFile::remove(const std::filesystem::path& path) { std::filesystem::remove(path); }
+
 MeetingFile::~MeetingFile() {
   if (handle_ < 0) return;
   if (has_turn_) set_lock(handle_, 0, F_UNLCK);  // A forked child may keep it open.
@@ -51,7 +53,9 @@ MeetingFile::~MeetingFile() {
 
 std::size_t MeetingFile::size_bytes() const { return status_of(handle_).st_size; }
 
-bool MeetingFile::removed() const { return status_of(handle_).st_nlink == 0; }
+bool MeetingFile::has_name(const std::filesystem::path& /*path*/) const {
+  return status_of(handle_).st_nlink != 0;
+}
 
 void MeetingFile::grow(std::size_t size_bytes) {
   const int error = posix_fallocate(static_cast<int>(handle_), 0, static_cast<off_t>(size_bytes));
@@ -69,6 +73,7 @@ bool MeetingFile::take_turn(Deadline deadline) {
 
 void MeetingFile::mark(std::size_t number) {
   if (!set_lock(handle_, 1 + number, F_RDLCK)) throw_error(errno);
+  mark_ = number;
   flock(static_cast<int>(handle_), LOCK_SH | LOCK_NB);  // The kind that systemd-tmpfiles heeds.
 }
 
@@ -79,5 +84,9 @@ bool MeetingFile::marked(std::size_t number) const {
 
 // Not TMPDIR or XDG_RUNTIME_DIR, which differ between a login shell, ssh and a service.
 std::filesystem::path meeting_folder() { return "/tmp"; }
+
+std::string to_file_name(std::string_view text) { return std::string(text); }
+
+std::string from_file_name(std::string_view name) { return std::string(name); }
 
 }  // namespace cistern::os

@@ -32,6 +32,8 @@ std::vector<std::string> environment_with(const std::vector<std::string>& settin
 
 }  // namespace
 
+bool runs_compilers() { return true; }
+
 bool run_program(const std::vector<std::string>& command, const std::vector<std::string>& settings,
                  const std::filesystem::path& log) {
   const std::vector<std::string> environment = environment_with(settings);

@@ -25,7 +25,7 @@ std::size_t largest_file_bytes() {
   return largest.rlim_cur;
 }
 
-Handle make_shared_file(std::size_t size_bytes, PageKind kind) {
+Handle make_shared_file(std::size_t size_bytes, PageKind kind, std::optional<int> /*node*/) {
   if (size_bytes > largest_file_bytes()) throw_error(EFBIG);  // The kernel would send SIGXFSZ.
 
   const unsigned huge = kind == PageKind::Reserved ? MFD_HUGETLB | huge_size_flag() : 0;

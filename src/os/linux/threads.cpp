@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <vector>
 
 namespace cistern::os {
 namespace {
@@ -25,6 +26,16 @@ class SignalsBlocked {
 };
 
 thread_local bool quiet = false;
+thread_local bool ending = false;
+
+struct LastCalls {
+  ~LastCalls() {
+    ending = true;
+    for (const std::function<void()>& call : calls) call();
+  }
+
+  std::vector<std::function<void()>> calls;
+};
 
 }  // namespace
 
@@ -37,6 +48,12 @@ std::thread start_quiet_thread(const char* name, std::function<void()> body) {
     quiet = true;
     run();
   });
+}
+
+void at_thread_exit(std::function<void()> last) {
+  if (ending) return;
+  thread_local LastCalls own;
+  own.calls.push_back(std::move(last));
 }
 
 Origin::Origin() : forks_(forks.load()) {

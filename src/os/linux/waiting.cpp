@@ -21,22 +21,6 @@ void wake_all(const std::atomic<std::uint32_t>& word) noexcept {
   syscall(SYS_futex, &word, FUTEX_WAKE, INT_MAX);
 }
 
-void relax() noexcept {
-#if defined(__x86_64__)
-  __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  asm volatile("yield");
-#endif
-}
-
-void prefetch_to_write(const void* address) noexcept {
-#if defined(__x86_64__)
-  asm volatile("prefetchw (%0)" : : "r"(address));  // The compiler would only ask to read.
-#else
-  __builtin_prefetch(address, 1);
-#endif
-}
-
 Handle make_flag() {
   return system_call([] { return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK); });
 }

@@ -1,29 +1,10 @@
 #include "points/io/laszip.hpp"
 
-#include <cstdlib>
-
 #include "cistern/core/error.hpp"
-#include "os/library.hpp"
+#include "os/environment.hpp"
 
 namespace cistern::io {
 namespace {
-
-std::filesystem::path path_in(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr ? value : "";
-}
-
-os::Library load_laszip() {
-  constexpr int kVersion = 8;
-  if (const auto chosen = path_in("CISTERN_LASZIP"); !chosen.empty()) return os::Library(chosen);
-  try {
-    return {"laszip", kVersion};
-  } catch (const std::runtime_error&) {
-    const std::filesystem::path conda = path_in("CONDA_PREFIX");
-    if (conda.empty()) throw;
-    return {"laszip", kVersion, conda / "lib"};
-  }
-}
 
 Laszip bind_laszip(const os::Library& library) {
   const auto bind = [&]<class Function>(Function& function, const char* name) {
@@ -44,6 +25,19 @@ Laszip bind_laszip(const os::Library& library) {
 }
 
 }  // namespace
+
+os::Library load_laszip() {
+  constexpr int kVersion = 8;
+  if (const auto chosen = os::environment_path("CISTERN_LASZIP"); !chosen.empty())
+    return os::Library(chosen);
+  try {
+    return {"laszip", kVersion};
+  } catch (const std::runtime_error&) {
+    const std::filesystem::path conda = os::environment_path("CONDA_PREFIX");
+    if (conda.empty()) throw;
+    return {"laszip", kVersion, conda / "lib"};
+  }
+}
 
 const Laszip& laszip() try {
   static const Laszip api = bind_laszip(load_laszip());

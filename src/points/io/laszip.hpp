@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <istream>
 
+#include "os/library.hpp"
+
 namespace cistern::io {
 
 /// The start of LASzip's `laszip_point`, which is that of a LAS record of format 0.
@@ -27,5 +29,8 @@ struct Laszip {
 
 /// Loads the library on first use. Throws `Unavailable` if it is not installed.
 const Laszip& laszip();
+
+/// Throws `std::runtime_error` with the loader's reason.
+os::Library load_laszip();
 
 }  // namespace cistern::io

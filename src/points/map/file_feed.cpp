@@ -1,6 +1,7 @@
 #include "points/map/file_feed.hpp"
 
 #include "cistern/points/io/list_point_files.hpp"
+#include "os/input_file.hpp"
 #include "points/map/cgrid.hpp"
 
 namespace cistern::detail {
@@ -10,16 +11,19 @@ namespace {
 constexpr std::uint64_t kPartBytes = std::uint64_t{16} << 20;
 constexpr std::uint64_t kMaxParts = 1024;
 
-PointFile point_file(const std::filesystem::path& path) {
+PointFile point_file(const std::filesystem::path& path) try {
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(path, error);
   PointFile file = {path};
   if (!error && is_regular_file(status)) file.size_bytes = file_size(path, error);
-  if (error) throw IoError(path.string(), ": cannot read: ", error.message());
+  // This tells the cause, and knows standard input on a system that has no such file.
+  if (error) file.size_bytes = os::InputFile(path).size_bytes();
   const std::uint64_t parts = std::min(file.size_bytes.value_or(0) / kPartBytes, kMaxParts);
   // The second half of a file that cannot be cut is empty.
   if (parts > 1 && PointReader(path, {1, 2}).progress() < 1) file.parts = parts;
   return file;
+} catch (const std::system_error& error) {
+  throw IoError(path.string(), ": cannot read: ", error.code().message());
 }
 
 }  // namespace

@@ -40,10 +40,10 @@ std::vector<Bytef> filtered_rows(const Canvas& canvas) {
 }
 
 std::string deflated(const std::vector<Bytef>& bytes) {
-  uLongf size = compressBound(bytes.size());
+  const auto plain_size = static_cast<uLong>(bytes.size());
+  uLongf size = compressBound(plain_size);
   std::string result(size, '\0');
-  if (compress(reinterpret_cast<Bytef*>(result.data()), &size, bytes.data(), bytes.size()) !=
-      Z_OK) {
+  if (compress(reinterpret_cast<Bytef*>(result.data()), &size, bytes.data(), plain_size) != Z_OK) {
     throw OutOfMemory("write_grid: zlib has no memory to compress the picture");
   }
   result.resize(size);

@@ -1,0 +1,25 @@
+target_sources(
+  cistern
+  PRIVATE environment.cpp
+          file_lock.cpp
+          handle.cpp
+          handle_identity.cpp
+          input_file.cpp
+          kernel_files.cpp
+          library.cpp
+          lifeline.cpp
+          loaded_code.cpp
+          local_listener.cpp
+          local_socket.cpp
+          machine.cpp
+          mapping.cpp
+          meeting_file.cpp
+          memory_limits.cpp
+          numa.cpp
+          output_file.cpp
+          pci.cpp
+          private_folder.cpp
+          process.cpp
+          shared_file.cpp
+          threads.cpp
+          waiting.cpp)

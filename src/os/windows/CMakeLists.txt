@@ -1,0 +1,29 @@
+target_sources(
+  cistern
+  PRIVATE environment.cpp
+          file_lock.cpp
+          files.cpp
+          handle.cpp
+          handle_identity.cpp
+          input_file.cpp
+          library.cpp
+          lifeline.cpp
+          local_listener.cpp
+          local_socket.cpp
+          machine.cpp
+          mapping.cpp
+          meeting_file.cpp
+          memory_limits.cpp
+          no_compilers.cpp
+          numa.cpp
+          output_file.cpp
+          pci.cpp
+          pipe.cpp
+          private_folder.cpp
+          shared_file.cpp
+          shared_views.cpp
+          system.cpp
+          threads.cpp
+          user.cpp
+          waiting.cpp)
+target_link_libraries(cistern PRIVATE advapi32 ntdll synchronization userenv)
