@@ -54,7 +54,7 @@ def find_units(builds: list[Path]) -> list[Unit]:
                 command = shlex.split(PRECOMPILED.sub("", entry["command"]))
                 flags = tuple(command[: command.index("-o")])
                 for part in parts_of(source):
-                    if "site-packages" not in part.parts:  # A build compiles nanobind too.
+                    if part.is_relative_to(ROOT):  # A build compiles nanobind and GoogleTest too.
                         units.setdefault(part, Unit(part, build, flags))
     return list(units.values())
 
@@ -78,6 +78,16 @@ def own_headers(compiler: str) -> str:
     return output_of([compiler, "-print-file-name=include"]).strip()
 
 
+@functools.cache
+def target_flags(compiler: str) -> list[str]:
+    """Clang does not find the C++ library of Debian's MinGW-w64 by itself."""
+    machine = output_of([compiler, "-dumpmachine"]).strip()
+    if "mingw" not in machine:
+        return []
+    library = Path(own_headers(compiler)) / "c++"
+    return [f"--target={machine}", f"-isystem{library}", f"-isystem{library / machine}"]
+
+
 def findings(units: list[Unit]) -> str:
     """What clang-tidy objects to in files of one folder and one set of flags, read as one."""
     first = units[0]
@@ -89,6 +99,7 @@ def findings(units: list[Unit]) -> str:
         command += ["--", *first.flags[1:], "-iquote", str(first.source.parent)]
         command += ["-Wno-unknown-warning-option", "-Qunused-arguments"]  # The flags are GCC's.
         command += ["-idirafter", own_headers(first.flags[0])]  # And so is omp.h.
+        command += target_flags(first.flags[0])
         command += ["-Wno-deprecated-declarations"]  # GCC 12's stable_sort has one.
         result = subprocess.run(
             command, cwd=first.build, check=False, capture_output=True, text=True

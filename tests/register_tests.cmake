@@ -1,12 +1,12 @@
 include(GoogleTest)
 
 # Tells CTest of a program's tests, but for those that the GoogleTest filter CISTERN_OMIT_TESTS
-# names. Each has a process of its own, unless the build is sanitized: then starting a process and
-# checking it at exit take longer than most tests of the programs below, which therefore share one.
+# names. Each has a process of its own, unless the build is sanitized or emulated: then starting a
+# process takes longer than most tests of the programs below, which therefore share one.
 function(cistern_register_tests program label)
   set(alone *)
-  if(CISTERN_SANITIZE AND (label MATCHES "^(core|graph|memory|points)$" OR
-                           program STREQUAL "channel_test"))
+  if(cistern_extra_build AND (label MATCHES "^(core|graph|memory|points)$" OR
+                              program STREQUAL "channel_test"))
     set(alone Processes*) # They fork or wait for others, and some take long.
     add_test(NAME ${program} COMMAND ${program} --gtest_filter=-${alone}:${CISTERN_OMIT_TESTS}
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

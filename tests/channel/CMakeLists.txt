@@ -1,4 +1,6 @@
 add_subdirectory(behaviour)
 add_subdirectory(faults)
 add_subdirectory(local)
-add_subdirectory(remote)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(remote)
+endif()

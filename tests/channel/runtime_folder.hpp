@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstdlib>
-
+#include "support/system.hpp"
 #include "support/temp_folder.hpp"
 
 namespace cistern::test {
@@ -9,7 +8,7 @@ namespace cistern::test {
 /// While it lives, the channels of this process and its children meet nobody else's.
 class RuntimeFolder : public TempFolder {
  public:
-  RuntimeFolder() { setenv("CISTERN_RUNTIME_DIR", path().c_str(), 1); }
+  RuntimeFolder() { set_variable("CISTERN_RUNTIME_DIR", path()); }
 
   /// All but the folders, at any depth.
   std::vector<std::filesystem::path> files() const {

@@ -13,11 +13,18 @@ TEST_P(Devices, NameReadsBack) {
   EXPECT_THAT(Device::all(), testing::Contains(device()));
 }
 
+/// Such as "6.1". GoogleTest's patterns are not the same on Windows.
+bool has_version(std::string text) {
+  std::ranges::replace_if(
+      text, [](char c) { return c >= '0' && c <= '9'; }, '0');
+  return text.find("0.0") != std::string::npos;
+}
+
 TEST_P(Devices, TellTheirMemoryAndDriver) {
   const DeviceProperties properties = device().properties();
   EXPECT_THAT(device().available_bytes(),
               testing::AllOf(testing::Gt(0U), testing::Le(properties.memory_bytes)));
-  EXPECT_THAT(properties.driver_version, testing::ContainsRegex("[0-9]+\\.[0-9]+"));
+  EXPECT_TRUE(has_version(properties.driver_version));
   EXPECT_EQ(properties.processors > 0, device().kind() != DeviceKind::Vulkan);
   EXPECT_EQ(Device::find(device().kind(), properties.uuid), device());
 }

@@ -1,8 +1,8 @@
-#include <filesystem>
 #include <future>
 
 #include "support/backends.hpp"
 #include "support/gate.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -11,10 +11,6 @@ using GatedFutures = EveryBackend;
 
 bool ready(const std::future<void>& future) {
   return future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-}
-
-std::ptrdiff_t threads() {
-  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
 }
 
 TEST_P(GatedFutures, CompleteAfterTheWorkAndMayBeDroppedBefore) {
@@ -66,9 +62,9 @@ TEST_P(GatedFutures, CostNoThreadEach) {
   Gate gate(stream());
   std::vector<std::future<void>> futures(100);
   futures.front() = stream().future();
-  const std::ptrdiff_t before = threads();
+  const std::size_t before = thread_count();
   for (std::future<void>& future : futures) future = stream().future();
-  EXPECT_LE(threads(), before + 2);  // A driver may start its own at any time.
+  EXPECT_LE(thread_count(), before + 2);  // A driver may start its own at any time.
   gate.open();
   for (std::future<void>& future : futures) future.get();
 }

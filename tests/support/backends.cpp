@@ -1,5 +1,7 @@
 #include "support/backends.hpp"
 
+#include "cistern/core/allocation_errors.hpp"
+
 namespace cistern::test {
 
 void EveryBackend::SetUp() {
@@ -11,6 +13,17 @@ void EveryBackend::SetUp() {
   }
   stream_.emplace(chosen);
   pool_.emplace(chosen);
+}
+
+bool shares_memory(Device device) try {
+  return Allocation(Location(device).with_sharing(), 1).size_bytes() == 1;
+} catch (const ExternalMemoryNotSupported&) {
+  return false;
+}
+
+void EverySharingDevice::SetUp() {
+  EveryBackend::SetUp();
+  if (!IsSkipped() && !shares_memory(device())) GTEST_SKIP() << kSharesNothing;
 }
 
 std::string backend_name(const testing::TestParamInfo<DeviceKind>& info) {

@@ -50,6 +50,15 @@ class EveryBackend : public testing::TestWithParam<DeviceKind> {
   std::optional<Pool> pool_;
 };
 
+/// False for Vulkan under Wine. A test that needs it then skips with `kSharesNothing`.
+bool shares_memory(Device device);
+inline constexpr const char* kSharesNothing = "the driver shares no memory";
+
+class EverySharingDevice : public EveryBackend {
+ protected:
+  void SetUp() override;
+};
+
 std::string backend_name(const testing::TestParamInfo<DeviceKind>& info);
 
 /// Matches a function that throws `Exception` with `text` in its message.

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <sys/types.h>
-
+#include <array>
 #include <chrono>
 #include <functional>
 #include <optional>
@@ -76,6 +75,9 @@ struct Role {
   const char* name;
 };
 
+/// What `wait` gives after SIGKILL, or what stands for it.
+inline constexpr int kKilled = -9;
+
 /// A running child, which is killed at the end of this object or of its parent.
 class ChildProcess : public Peer {
  public:
@@ -83,23 +85,42 @@ class ChildProcess : public Peer {
   explicit ChildProcess(const Role& role, const std::vector<std::string>& environment = {});
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
-  ~ChildProcess() { kill(); }
+  ~ChildProcess();
 
   /// Waits for its end. The exit status, or the negated signal that ended it.
   int wait();
 
-  /// Ends it with SIGKILL, and waits until it is gone.
-  void kill();
+  /// Ends it with SIGKILL, and waits likewise.
+  int kill();
+
+  /// Keeps all its threads from running, from the return of the first call to the second.
+  void stop();
+  void resume();
 
  private:
   using Ends = std::pair<HandleSocket, HandleSocket>;
+  using Kept = std::array<const NativeHandle*, 2>;
+
+  /// Starts this program, in which the handles keep their numbers.
+  static std::intptr_t start(std::vector<std::string> arguments,
+                             std::vector<std::string> environment, Kept kept);
 
   ChildProcess(const Role& role, const std::vector<std::string>& environment, Ends handles,
                Ends values);
 
-  pid_t id_ = 0;
+  std::intptr_t id_ = 0;  // Its number, or a handle to it.
   std::optional<int> status_;
 };
+
+/// For a child, which each system makes in its own way. It now ends with its parent.
+void become_child();
+NativeHandle inherited_handle(const char* number);
+
+/// A fault now ends this process with no report and no core file.
+void expect_a_crash();
+
+/// Ends this process as `ChildProcess::kill` would.
+[[noreturn]] void kill_self();
 
 /// For `main`. Plays the role that the command line names, if any, and gives the exit status.
 std::optional<int> play_role(int argc, char** argv);

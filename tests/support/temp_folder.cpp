@@ -1,19 +1,20 @@
 #include "support/temp_folder.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
-
-#include "cistern/core/error.hpp"
+#include <random>
 
 namespace cistern::test {
 
 namespace fs = std::filesystem;
 
 TempFolder::TempFolder() {
-  std::string pattern = fs::temp_directory_path() / "cistern-test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw IoError("cannot make ", pattern);
-  path_ = pattern;
+  // Every test of a file is thereby one of a path that no old code page can spell.
+  std::random_device entropy;
+  do {
+    path_ = fs::temp_directory_path() / u8"cistern-test-é点-" += std::to_string(entropy());
+  } while (!fs::create_directory(path_));
+  fs::permissions(path_, fs::perms::owner_all);
 }
 
 TempFolder::~TempFolder() {
@@ -30,7 +31,7 @@ fs::path TempFolder::write(std::string_view name, std::string_view content) cons
 std::vector<std::string> TempFolder::names() const {
   std::vector<std::string> found;
   for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
-    found.push_back(entry.path().filename());
+    found.push_back(entry.path().filename().string());
   }
   std::ranges::sort(found);
   return found;

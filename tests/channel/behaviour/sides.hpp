@@ -58,7 +58,7 @@ struct Side {
   Pool pool;
 };
 
-class TwoSides : public EveryBackend {
+class TwoSides : public EverySharingDevice {
  protected:
   void run(const std::function<void(Side&)>& sending, const std::function<void(Side&)>& receiving) {
     const auto play = [on = device()](const std::function<void(Side&)>& part) -> Play {

@@ -1,19 +1,13 @@
-#include <poll.h>
-
 #include <future>
 #include <thread>
 
 #include "channel/behaviour/sides.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
 
 using ChannelWaiting = TwoSides;
-
-bool readable(const NativeHandle& handle, std::chrono::milliseconds timeout) {
-  pollfd watched{.fd = static_cast<int>(handle.get()), .events = POLLIN};
-  return poll(&watched, 1, static_cast<int>(timeout.count())) == 1;
-}
 
 template <class End>
 std::future<void> cancel_soon(End& end) {
@@ -76,12 +70,12 @@ TEST_P(ChannelWaiting, PollTellsOfFramesAndOfTheEnd) {
       [&](Side& side) {
         Receiver receiver = side.receiver({.max_held = 1});
         const NativeHandle& handle = receiver.poll_handle();
-        EXPECT_FALSE(readable(handle, kMoment));
+        EXPECT_FALSE(becomes_ready(handle, kMoment));
         side.meet();
         std::uint64_t received = 0;
         int wakes = 0;
         for (ChannelStatus status{}; status != ChannelStatus::Ended; ++wakes) {
-          ASSERT_TRUE(readable(handle, kPatience));
+          ASSERT_TRUE(becomes_ready(handle, kPatience));
           const ChannelResult<Frame> frame = receiver.try_receive(side.stream);
           status = frame.status();
           if (!frame) continue;
@@ -105,12 +99,12 @@ TEST_P(ChannelWaiting, PollIsQuietWhileAllHandsAreFull) {
         side.meet();
         Frame held = must(receiver.receive(kPatience));
         int wakes = 0;
-        for (; wakes < 100 && readable(handle, kMoment); ++wakes) {
+        for (; wakes < 100 && becomes_ready(handle, kMoment); ++wakes) {
           EXPECT_THROW(static_cast<void>(receiver.try_receive()), InvalidState);
         }
         EXPECT_LT(wakes, 100);
         held.release();
-        EXPECT_TRUE(readable(handle, kPatience));
+        EXPECT_TRUE(becomes_ready(handle, kPatience));
         expect_words(receiver, 1, side.stream);
       });
 }

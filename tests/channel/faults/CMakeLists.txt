@@ -1,3 +1,5 @@
-cistern_add_test(channel_faults MODULE channel
-                 SOURCES isolation_test.cpp kill_test.cpp random_kills_test.cpp step_test.cpp
-                         stop_and_fork_test.cpp)
+cistern_add_test(
+  channel_faults MODULE channel
+  SOURCES kill_test.cpp random_kills_test.cpp stop_test.cpp
+  LINUX linux/fork_test.cpp linux/isolation_test.cpp linux/step_test.cpp)
+target_include_directories(channel_faults_test PRIVATE ${cistern_system})

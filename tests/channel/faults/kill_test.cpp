@@ -1,8 +1,6 @@
-#include <poll.h>
-
 #include <future>
 
-#include "channel/faults/forked.hpp"
+#include "channel/faults/fixture.hpp"
 #include "support/backends.hpp"
 #include "support/child_process.hpp"
 #include "support/gate.hpp"
@@ -12,7 +10,7 @@
 namespace cistern::test {
 namespace {
 
-class ProcessesKilled : public EveryBackend {
+class ProcessesKilled : public EverySharingDevice {
  protected:
   const RuntimeFolder folder;
 };
@@ -129,52 +127,6 @@ TEST_P(ProcessesKilled, ReceiversGiveEverySlotBack) {
 }
 
 CISTERN_ON_EVERY_DEVICE(ProcessesKilled);
-
-using ProcessesWithHeirs = ForkedChannel;
-
-/// A child that keeps every handle of the calling process open, until the pipe's end.
-void leave_an_heir(const std::array<int, 2>& pipe) {
-  if (fork() != 0) return;
-  close(pipe[1]);
-  char nothing = 0;
-  _exit(static_cast<int>(read(pipe[0], &nothing, 1)));
-}
-
-// The benchmark times this, for a peer with 4 GiB.
-TEST_F(ProcessesWithHeirs, AreMissedWhileTheirForkedChildLives) {
-  std::array<int, 2> ends{};
-  ASSERT_EQ(pipe(ends.data()), 0);
-  const NativeHandle read_end(ends[0]);
-  const NativeHandle write_end(ends[1]);
-  Forked peer([&] {
-    Sender sender(kChannel, cpu, options);
-    const Receiver receiver("back", cpu);
-    leave_an_heir(ends);
-    ASSERT_EQ(sender.wait_for_receivers(1), ChannelStatus::Ok);
-    std::uint64_t sequence = 0;
-    send_next(sender, sequence, kPatience);
-    sleep_for_ever();
-  });
-  Sender back("back", cpu, options);
-  Receiver receiver(kChannel, cpu);
-  EXPECT_TRUE(whole(must(receiver.receive(kPatience))));
-  ASSERT_EQ(back.wait_for_receivers(1, kPatience), ChannelStatus::Ok);
-  pollfd watched{.fd = static_cast<int>(receiver.poll_handle().get()), .events = POLLIN};
-
-  ::kill(peer.id(), SIGKILL);
-  ChannelStatus status = ChannelStatus::Timeout;
-  while (status == ChannelStatus::Timeout && poll(&watched, 1, 60'000) == 1) {
-    status = receiver.try_receive().status();
-  }
-  EXPECT_EQ(status, ChannelStatus::SenderLost);
-  for (std::uint64_t sequence = 0; sequence < 5;) {
-    ASSERT_EQ(send_next(back, sequence, kPatience), ChannelStatus::Ok);
-  }
-  Sender restarted(kChannel, cpu, options);
-  std::uint64_t sequence = 0;
-  send_next(restarted, sequence, kPatience);
-  EXPECT_TRUE(whole(must(receiver.receive(kPatience))));
-}
 
 }  // namespace
 }  // namespace cistern::test

@@ -1,18 +1,18 @@
 #include <array>
-#include <fstream>
 #include <random>
 
-#include "channel/faults/forked.hpp"
+#include "channel/faults/fixture.hpp"
+#include "support/child_process.hpp"
 #include "support/process_usage.hpp"
-#include "support/sanitized.hpp"
+#include "victim.hpp"
 
 namespace cistern::test {
 namespace {
 
-using ProcessesKilledAtRandom = ForkedChannel;
+using ProcessesKilledAtRandom = FaultyChannel;
 
-void send_for_ever(const char* name, const SenderOptions& options) {
-  Sender sender(name, Device::cpu(), options);
+void send_for_ever(const char* name) {
+  Sender sender(name, Device::cpu(), tiny_queue());
   for (std::uint64_t sequence = 0;;) send_next(sender, sequence, ChannelTimeout::max());
 }
 
@@ -31,40 +31,29 @@ void check_for_ever(const char* name, LagPolicy lag) {
   }
 }
 
-/// Of rosters, queues and slots.
-std::size_t channel_mappings() {
-  std::ifstream maps("/proc/self/maps");
-  std::size_t count = 0;
-  for (std::string line; std::getline(maps, line);) {
-    count += line.find("memfd:cistern") != std::string::npos ||
-             line.find(".channel") != std::string::npos;
-  }
-  return count;
-}
-
 struct Usage {
   std::size_t handles = open_handles();
-  std::size_t shared_mappings = channel_mappings();
+  std::size_t mapped = shared_mappings();
 };
 
 // This process is the survivor on both sides: it receives on one channel and sends on another.
-TEST_F(ProcessesKilledAtRandom, AThousandTimesLeaveNothingTornOrBehind) {
-  constexpr int kKills = kSanitized ? 250 : 1000;  // A sanitized process is slow to fork.
+TEST_F(ProcessesKilledAtRandom, LeaveNothingTornOrBehind) {
   const Usage before;
   {
     Receiver receiver("in", cpu);
+    const std::size_t listening = open_handles();
     Sender sender("out", cpu, options);
-    const std::array<std::function<void()>, 4> roles = {
-        [&] { send_for_ever("in", options); }, [] { check_for_ever("in", LagPolicy::DropOldest); },
-        [] { check_for_ever("out", LagPolicy::HoldSender); },
-        [] { check_for_ever("out", LagPolicy::DropOldest); }};
-    std::array<std::optional<Forked>, roles.size()> children;
+    const std::array<void (*)(), 4> roles = {[] { send_for_ever("in"); },
+                                             [] { check_for_ever("in", LagPolicy::DropOldest); },
+                                             [] { check_for_ever("out", LagPolicy::HoldSender); },
+                                             [] { check_for_ever("out", LagPolicy::DropOldest); }};
+    std::array<std::optional<Victim>, roles.size()> children;
     for (std::size_t i = 0; i < roles.size(); ++i) children[i].emplace(roles[i]);
 
     std::mt19937 random(1);
     std::uint64_t sent = 0;
     std::uint64_t expected = 0;
-    for (int kill = 0; kill < kKills && !HasFailure(); ++kill) {
+    for (int kill = 0; kill < kVictims && !HasFailure(); ++kill) {
       // From the middle of a start to well into the stream.
       const auto end =
           std::chrono::steady_clock::now() + std::chrono::microseconds(random() % 4000);
@@ -78,26 +67,25 @@ TEST_F(ProcessesKilledAtRandom, AThousandTimesLeaveNothingTornOrBehind) {
         expected = frame->sequence() + 1;
       }
       const std::size_t victim = random() % children.size();
-      ASSERT_EQ(children[victim]->kill(), -SIGKILL);
+      ASSERT_EQ(children[victim]->kill(), kKilled);
       children[victim].emplace(roles[victim]);
     }
-    for (std::optional<Forked>& child : children) EXPECT_EQ(child->kill(), -SIGKILL);
+    for (std::optional<Victim>& child : children) EXPECT_EQ(child->kill(), kKilled);
 
     EXPECT_TRUE(recovers(sender));
     EXPECT_LE(sender.stats().slots, 12U);
     EXPECT_GT(sender.stats().receivers_lost, 0U);
     EXPECT_GT(receiver.stats().received, 0U);
-    for (int quiet = 0; quiet < 2;) {
-      quiet = receiver.try_receive().status() == ChannelStatus::Timeout ? quiet + 1 : 0;
-    }
-    // Its slots and queue, the two rosters, a listener and perhaps a caller that never spoke.
-    // The receiver's own thread lets go of the last sender's.
-    const std::size_t most = before.handles + sender.stats().slots + 5;
-    EXPECT_TRUE(eventually([&] { return open_handles() <= most; })) << open_handles();
+    // Its slots and queue, what the receiver began with, the other roster, and perhaps a caller
+    // that never spoke. The receiver's own thread lets go of the last sender's.
+    const std::size_t most = listening + sender.stats().slots + 3 + kStrayHandles;
+    EXPECT_TRUE(eventually([&] {
+      return receiver.try_receive().status() == ChannelStatus::Timeout && open_handles() <= most;
+    })) << open_handles();
   }
   const Usage after;
-  EXPECT_EQ(after.handles, before.handles);
-  EXPECT_EQ(after.shared_mappings, before.shared_mappings);
+  EXPECT_LE(after.handles - before.handles, kStrayHandles);
+  EXPECT_EQ(after.mapped, before.mapped);
   EXPECT_THAT(folder.files(), testing::IsEmpty());
 }
 

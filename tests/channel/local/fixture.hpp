@@ -19,7 +19,7 @@ class HostChannel : public testing::Test {
 };
 
 /// Likewise, on each kind of device.
-class DeviceChannel : public EveryBackend {
+class DeviceChannel : public EverySharingDevice {
  protected:
   const RuntimeFolder folder;
 };

@@ -1,10 +1,9 @@
-#include <sys/stat.h>
-
 #include <array>
 
 #include "channel/local/fixture.hpp"
 #include "cistern/channel/directory.hpp"
 #include "cistern/core/recording.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -23,7 +22,7 @@ TEST_F(ChannelUsage, NamesCannotLeaveTheRuntimeFolder) {
 }
 
 TEST_F(ChannelUsage, TheLongestNameWorksInADeepFolder) {
-  setenv("CISTERN_RUNTIME_DIR", (folder / std::string(200, 'd')).c_str(), 1);
+  set_variable("CISTERN_RUNTIME_DIR", (folder / std::string(120, 'd')));
   const std::string name = "robot/" + std::string(ChannelLimits::kNameLength - 6, 'a');
   Receiver receiver(name, cpu);
   Sender sender(name, cpu, small_slots());
@@ -31,19 +30,29 @@ TEST_F(ChannelUsage, TheLongestNameWorksInADeepFolder) {
   expect_words(receiver, 1, stream);
 }
 
+TEST_F(ChannelUsage, NamesThatSomeFileSystemsConfuseAreDistinct) {
+  std::vector<Sender> senders;
+  const std::vector<std::string> names = {"LIDAR", "Lidar", "com1.a", "lidar", "lidar.", "nul"};
+  senders.reserve(names.size());
+  for (const std::string& name : names) senders.emplace_back(name, cpu, small_slots());
+  std::vector<std::string> listed;
+  for (const ChannelInfo& channel : list_channels()) listed.push_back(channel.name);
+  EXPECT_EQ(listed, names);
+}
+
 TEST_F(ChannelUsage, OnlyThisUserCanEnterTheFolder) {
   const Receiver receiver(kChannel, cpu);
   const std::filesystem::path own = folder.files().at(0).parent_path();
-  EXPECT_EQ(status(own).permissions(), std::filesystem::perms::owner_all);
-  chmod(own.c_str(), 0777);
+  EXPECT_TRUE(is_private(own));
+  open_to_everyone(own);
   EXPECT_THAT([&] { Sender(kChannel, cpu); }, throws<IoError>("other users can write"));
 }
 
 TEST_F(ChannelUsage, ProcessesThatPlayDifferentHostsDoNotMeet) {
   const Receiver here(kChannel, cpu);
-  setenv("CISTERN_HOST_ID", "elsewhere", 1);
+  set_variable("CISTERN_HOST_ID", "elsewhere");
   const Sender sender(kChannel, cpu, small_slots());
-  unsetenv("CISTERN_HOST_ID");
+  set_variable("CISTERN_HOST_ID", "");
   EXPECT_EQ(sender.stats().receivers, 0U);
 }
 

@@ -21,4 +21,7 @@ std::set<int> nodes_of_pages(const Allocation& memory);
 std::size_t resident_pages(const Allocation& memory);
 std::size_t free_hugetlb_bytes();
 
+/// Leaves this process no huge pages but those, and gives what a refusal must then name.
+const char* forbid_other_huge_pages();
+
 }  // namespace cistern::test

@@ -1,7 +1,3 @@
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "cistern/core/allocation_errors.hpp"
 #include "cistern/memory/sharing.hpp"
 #include "support/memory_kinds.hpp"
@@ -26,30 +22,6 @@ class VectorMemory : public Memory {
   bool& freed_;
 };
 
-/// A user's kind with a handle of its own, which may be wrong in its seals or its description.
-class FileMemory : public Memory {
- public:
-  explicit FileMemory(int seals = F_SEAL_SHRINK | F_SEAL_GROW,
-                      MemoryDescriptor described = {.size_bytes = kSize, .allocation_bytes = kSize})
-      : described_(described) {
-    const int file = static_cast<int>(file_.get());
-    EXPECT_EQ(ftruncate(file, kSize), 0);
-    data_ = mmap(nullptr, kSize, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    EXPECT_EQ(fcntl(file, F_ADD_SEALS, seals), 0);
-  }
-  ~FileMemory() override { munmap(data_, kSize); }
-
-  void* data() const override { return data_; }
-  std::size_t size_bytes() const override { return kSize; }
-  Location location() const override { return Location::host().with_sharing(); }
-  ExportedMemory export_handle() const override { return {file_.duplicate(), described_}; }
-
- private:
-  NativeHandle file_{memfd_create("own", MFD_CLOEXEC | MFD_ALLOW_SEALING)};
-  MemoryDescriptor described_;
-  void* data_;
-};
-
 TEST(OwnKind, IsUsedLikeAnyOtherAndFreedByItsLastHolder) {
   bool freed = false;
   Allocation memory(std::make_unique<VectorMemory>(freed));
@@ -64,41 +36,6 @@ TEST(OwnKind, IsUsedLikeAnyOtherAndFreedByItsLastHolder) {
   last = {};
   EXPECT_TRUE(freed);
 }
-
-TEST(OwnKind, ExportsItsOwnHandle) {
-  const Allocation memory(std::make_unique<FileMemory>());
-  const Allocation imported = import_memory(export_memory(memory));
-  write_pattern(imported, 5);
-  EXPECT_TRUE(holds_pattern(memory, 5));
-}
-
-TEST(OwnKind, MustBeSealedAndWritableToBeImported) {
-  for (const int seals : {0, F_SEAL_GROW, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_FUTURE_WRITE}) {
-    const ExportedMemory exported = export_memory(Allocation(std::make_unique<FileMemory>(seals)));
-    EXPECT_THAT([&] { import_memory(exported); }, throws<InvalidArgument>("sealed")) << seals;
-  }
-}
-
-TEST(OwnKind, MustDescribeItsExport) {
-  const Allocation memory(std::make_unique<FileMemory>(0, MemoryDescriptor{.size_bytes = kSize}));
-  EXPECT_THAT([&] { export_memory(memory); }, throws<InvalidArgument>("allocation_bytes"));
-}
-
-using OwnKindOnGpus = EveryKind;
-
-TEST_P(OwnKindOnGpus, IsRefusedByAnotherGpu) {
-  const Uuid other = {{1, 2, 3}};
-  const MemoryDescriptor described = {
-      .kind = GetParam().api, .size_bytes = kSize, .allocation_bytes = kSize, .device_uuid = other};
-  const ExportedMemory exported =
-      export_memory(Allocation(std::make_unique<FileMemory>(0, described)));
-  EXPECT_THAT([&] { import_memory(exported, location()); },
-              throws<InvalidArgument>("Device::find"));
-  EXPECT_EQ(caught<GpuDeviceNotFound>([&] { import_memory(exported); }).uuid, other);
-}
-
-CISTERN_ON_KINDS(OwnKindOnGpus,
-                 (std::vector<MemoryKind>{{DeviceKind::Cuda}, {DeviceKind::Vulkan}}));
 
 }  // namespace
 }  // namespace cistern::test

@@ -1,7 +1,3 @@
-#include <fcntl.h>
-#include <sys/prctl.h>
-#include <unistd.h>
-
 #include "cistern/core/allocation_errors.hpp"
 #include "kernel_view.hpp"
 #include "support/child_process.hpp"
@@ -17,14 +13,6 @@ TEST(HostPages, LargeMemoryCostsNothingUntilTouched) {
   for (const Location& location : {Location::host(), Location::host().with_sharing()}) {
     EXPECT_EQ(resident_pages(Allocation(location, kPagedBytes)), 0U) << location;
   }
-}
-
-TEST(HostPages, NobodyCanResizeOrSealSharedMemory) {
-  const ExportedMemory exported = export_memory({Location::host().with_sharing(), kPagedBytes});
-  const int file = static_cast<int>(exported.handle.get());
-  EXPECT_NE(ftruncate(file, 0), 0);
-  EXPECT_NE(ftruncate(file, 2 * kPagedBytes), 0);
-  EXPECT_NE(fcntl(file, F_ADD_SEALS, F_SEAL_FUTURE_WRITE), 0);
 }
 
 TEST(HostPages, ImportReportsWhatItMapped) {
@@ -48,14 +36,14 @@ TEST(HostPages, ReservedOnesComeFirstAndAreGivenBack) {
 }
 
 const Role kWithoutHugePages("without huge pages", [](Peer& /*parent*/) {
-  ASSERT_EQ(prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL), 0);
+  const char* remedy = forbid_other_huge_pages();
   const std::size_t size = free_hugetlb_bytes() + kPagedBytes;
   for (const Location& location : {kHuge, kHuge.with_sharing()}) {
     EXPECT_EQ(Allocation(location, size).pages(), Pages::Normal);
     const auto error = caught<HugePagesUnavailable>(
         [&] { Allocation(location.with_huge_pages(HugePages::Required), size); });
     EXPECT_EQ(error.requested_bytes, size);
-    EXPECT_THAT(error.reason, testing::HasSubstr("vm.nr_hugepages"));
+    EXPECT_THAT(error.reason, testing::HasSubstr(remedy));
   }
 });
 

@@ -1,10 +1,9 @@
 #include "cistern/memory/selection.hpp"
 
-#include <unistd.h>
-
 #include "cistern/core/allocation_errors.hpp"
 #include "support/child_process.hpp"
 #include "support/memory_kinds.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -30,12 +29,10 @@ TEST(ProcessesLocated, AreLocalUnlessTheirHostIdsDiffer) {
 }
 
 TEST(ProcessesLocated, NeedMoreThanTheSameHostName) {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size());
+  const std::string name = machine_name();
   const ProcessLocation here = child_location({"CISTERN_HOST_ID="});
-  EXPECT_THAT(here.host.data(), testing::StartsWith(name.data()));
-  EXPECT_EQ(scope_between(here, child_location({std::string("CISTERN_HOST_ID=") + name.data()})),
-            Scope::Remote);
+  EXPECT_THAT(here.host.data(), testing::StartsWith(name));
+  EXPECT_EQ(scope_between(here, child_location({"CISTERN_HOST_ID=" + name})), Scope::Remote);
 }
 
 const Role kLongNamed("long named", [](Peer& /*parent*/) {
@@ -78,6 +75,7 @@ TEST_P(Selection, CoversEveryScopeAndProfile) {
 }
 
 TEST_P(Selection, AllocatesWhatThePeerCanUse) {
+  if (!shares_memory(device())) GTEST_SKIP() << kSharesNothing;
   const ProcessLocation self = ProcessLocation::current(device());
   const Allocation shared = allocate_auto(self, self, Profile::GpuPreferred, kSelectedBytes);
   EXPECT_EQ(shared.location(), Location(device()).with_sharing());

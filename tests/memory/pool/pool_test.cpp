@@ -71,6 +71,7 @@ TEST_P(Pools, AreWarmForWhatWasReserved) {
 }
 
 TEST_P(Pools, NeverReuseWhatAnotherHolderMayStillRead) {
+  if (!shares_memory(device())) GTEST_SKIP() << kSharesNothing;
   Pool shareable(Location(device()).with_sharing());
   Buffer<std::uint8_t> first = shareable.allocate<std::uint8_t>(1, stream());
   fill(first.view().bytes(), std::byte{1}, stream());

@@ -1,9 +1,8 @@
-#include <fcntl.h>
-
 #include "cistern/core/allocation_errors.hpp"
 #include "cistern/memory/sharing.hpp"
 #include "support/memory_kinds.hpp"
 #include "support/process_usage.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -29,7 +28,7 @@ class Imports : public EveryKind {
 TEST_P(Imports, AreTheSameMemory) {
   const Allocation memory(location(), kSize);
   const ExportedMemory exported = export_memory(memory);
-  EXPECT_EQ(fcntl(static_cast<int>(exported.handle.get()), F_GETFD), FD_CLOEXEC);
+  EXPECT_FALSE(is_inherited(exported.handle));
   const Allocation first = import_here(exported);
   const Allocation second = import_memory(exported);
   EXPECT_EQ(first.size_bytes(), kSize);
@@ -85,8 +84,7 @@ TEST_P(Imports, RefuseTheHandleOfALargerOrSmallerAllocation) {
 TEST_P(Imports, RefuseAHandleThatIsNoMemory) {
   const MemoryDescriptor descriptor = export_new().descriptor;
   EXPECT_THAT([&] { import_here({{}, descriptor}); }, throws<InvalidArgument>("empty"));
-  EXPECT_THROW(import_here({NativeHandle(open("/dev/null", O_RDWR | O_CLOEXEC)), descriptor}),
-               InvalidArgument);
+  EXPECT_THROW(import_here({open_null_device(), descriptor}), InvalidArgument);
 }
 
 TEST_P(Imports, RefuseAnApiThatCannotMapThem) {

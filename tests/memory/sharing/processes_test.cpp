@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <csignal>
 
 #include "support/child_process.hpp"
 #include "support/memory_kinds.hpp"
@@ -55,7 +54,7 @@ TEST_P(ProcessesSharing, KeepTheMemoryOfAKilledExporter) {
   const ExportedMemory exported = child.receive();
   const Allocation before = import_memory(exported, GetParam().import_location());
   child.kill();
-  ASSERT_EQ(child.wait(), -SIGKILL);
+  ASSERT_EQ(child.wait(), kKilled);
 
   EXPECT_TRUE(holds_pattern(before, 3));
   write_pattern(import_memory(exported), 4);

@@ -7,7 +7,7 @@ foreach(program vulkan_test timeline_test)
   target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endforeach()
 
-if(CISTERN_HAS_VULKAN)
+if(CISTERN_HAS_VULKAN AND NOT CMAKE_CROSSCOMPILING) # These link the loader.
   find_package(Vulkan REQUIRED)
   cistern_add_test(
     vulkan_interop MODULE memory

@@ -2,6 +2,7 @@
 
 #include "fixture.hpp"
 #include "support/child_process.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -14,8 +15,9 @@ TEST_P(VulkanDevices, TellTheirProperties) {
   EXPECT_NE(properties.uuid, Uuid{});
   EXPECT_NE(properties.driver_uuid, Uuid{});
   EXPECT_FALSE(properties.driver_version.empty());
-  EXPECT_THAT(properties.api_version, testing::MatchesRegex("1\\.[2-9]\\.[0-9]+"));
-  EXPECT_THAT(properties.pci_address, testing::MatchesRegex("(....:..:..\\..)?"));
+  EXPECT_THAT(properties.api_version,
+              testing::AllOf(testing::MatchesRegex("1\\..\\..+"), testing::Ge("1.2")));
+  EXPECT_THAT(properties.pci_address, testing::AnyOf("", testing::MatchesRegex("....:..:..\\..")));
   EXPECT_EQ(Device::find(DeviceKind::Vulkan, properties.uuid), device());
 }
 
@@ -43,6 +45,7 @@ const Role kWithoutADriver("without a Vulkan driver", [](Peer& /*parent*/) {
 });
 
 TEST_P(ProcessesWithoutADriver, AreToldWhatToInstall) {
+  if (under_wine()) GTEST_SKIP() << "the loader is Linux's, which sees no variable of this process";
   ChildProcess child(kWithoutADriver, {"VK_DRIVER_FILES=/dev/null", "VK_ICD_FILENAMES=/dev/null"});
   EXPECT_EQ(child.wait(), 0);
 }

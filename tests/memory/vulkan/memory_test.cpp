@@ -18,7 +18,7 @@ std::vector<Location> every_location(Device device) {
   std::vector<Location> locations;
   for (const HostAccess access : kAccesses) {
     locations.push_back(Location(device).with_host_access(access));
-    locations.push_back(locations.back().with_sharing());
+    if (shares_memory(device)) locations.push_back(locations.back().with_sharing());
   }
   return locations;
 }
@@ -50,7 +50,8 @@ TEST_P(VulkanMemory, IsSeenInPlaceByHostAndDevice) {
 }
 
 TEST_P(VulkanMemory, IsFilledAtEveryOffsetAndLength) {
-  Buffer<std::byte> bytes(Location::staging_for(device()).with_sharing(), 19);
+  const Location staging = Location::staging_for(device());
+  Buffer<std::byte> bytes(shares_memory(device()) ? staging.with_sharing() : staging, 19);
   std::uint8_t value = 0;
   for (std::size_t offset = 0; offset < bytes.size(); ++offset) {
     for (std::size_t length = 1; offset + length <= bytes.size(); ++length) {

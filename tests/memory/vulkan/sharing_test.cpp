@@ -9,7 +9,7 @@
 namespace cistern::test {
 namespace {
 
-class VulkanSharing : public EveryBackend {
+class VulkanSharing : public EverySharingDevice {
  protected:
   Location shareable(HostAccess access = HostAccess::None) const {
     return Location(device()).with_sharing().with_host_access(access);

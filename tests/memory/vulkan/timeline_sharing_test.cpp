@@ -27,7 +27,7 @@ ExportedTimeline sealed(NativeHandle handle, TimelineDescriptor descriptor) {
 
 TEST_P(TimelineExports, WorkOrNameWhatIsMissing) {
   if (const auto obstacle = export_obstacle(timeline())) {
-    EXPECT_THAT(*obstacle, testing::HasSubstr("VK_KHR_external_semaphore_fd"));
+    EXPECT_THAT(*obstacle, testing::HasSubstr("VK_KHR_external_semaphore_"));
   } else {
     import_timeline(export_timeline(timeline())).signal(4);
     EXPECT_EQ(timeline().value(), 4U);

@@ -61,7 +61,8 @@ TEST_P(GatedTimelines, OrderWorkWithAVulkanStreamWithoutTheHost) {
   constexpr int kRounds = 20;
   const Stream vulkan(timeline().device());
   const Location where = on_gpu() ? vulkan.device() : Location::staging_for(vulkan.device());
-  Buffer<int> theirs(where.with_sharing(), 2 * kRounds + 1);
+  Buffer<int> theirs(shares_memory(vulkan.device()) ? where.with_sharing() : where,
+                     2 * kRounds + 1);
   Buffer<int> ours =
       device().kind() == DeviceKind::Cuda
           ? Buffer<int>(import_memory(export_memory(theirs.allocation()), device()), theirs.size())

@@ -1,5 +1,3 @@
-#include <sys/prctl.h>
-
 #include <algorithm>
 #include <csignal>
 #include <string_view>
@@ -33,7 +31,7 @@ class ProcessesUnderValidation : public testing::Test {
 };
 
 const Role kFiller("filler", [](Peer& parent) {
-  prctl(PR_SET_DUMPABLE, 0);  // The trap is expected, and worth no core file.
+  expect_a_crash();
   const auto offsets = parent.hear<std::array<VkDeviceSize, 2>>();
   const Stream stream(Device::vulkan());
   Buffer<std::byte> bytes(stream.device(), 64);

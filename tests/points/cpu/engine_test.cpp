@@ -15,6 +15,7 @@
 #include "points/cpu/plain_grid.hpp"
 #include "support/backends.hpp"
 #include "support/reference_grid.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -23,7 +24,7 @@ namespace {
 class CpuEngine : public testing::TestWithParam<std::tuple<std::string, int>> {
  protected:
   void SetUp() override {
-    setenv("CISTERN_CPU_VECTORS", std::get<0>(GetParam()).c_str(), 1);
+    set_variable("CISTERN_CPU_VECTORS", std::get<0>(GetParam()));
     try {
       builder();
     } catch (const Unavailable& error) {
@@ -31,7 +32,7 @@ class CpuEngine : public testing::TestWithParam<std::tuple<std::string, int>> {
     }
   }
 
-  void TearDown() override { unsetenv("CISTERN_CPU_VECTORS"); }
+  void TearDown() override { set_variable("CISTERN_CPU_VECTORS", ""); }
 
   VoxelGridBuilder builder(VoxelGridOptions options = {}) const {
     options.threads = std::get<1>(GetParam());
@@ -177,10 +178,10 @@ TEST(CpuEngineLimits, GivesThePlainBytesOnAnyNumberOfThreads) {
 }
 
 TEST(CpuEngineLimits, RefusesUnknownVectorInstructions) {
-  setenv("CISTERN_CPU_VECTORS", "mmx", 1);
+  set_variable("CISTERN_CPU_VECTORS", "mmx");
   EXPECT_THAT([] { VoxelGridBuilder builder{Pool(Location::host())}; },
               throws<Unavailable>("portable; name one of those"));
-  unsetenv("CISTERN_CPU_VECTORS");
+  set_variable("CISTERN_CPU_VECTORS", "");
 }
 
 }  // namespace

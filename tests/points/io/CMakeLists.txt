@@ -1,6 +1,8 @@
 add_library(cistern_test_files STATIC encodings.cpp files.cpp las_files.cpp samples.cpp)
 target_link_libraries(cistern_test_files PUBLIC cistern_test_support
-                      PRIVATE fmt::fmt LZF::LZF ${CMAKE_DL_LIBS})
+                      PRIVATE fmt::fmt)
+target_compile_options(cistern_test_files PRIVATE -O1)
+target_include_directories(cistern_test_files PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 cistern_add_test(
   points_io

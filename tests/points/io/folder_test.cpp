@@ -3,6 +3,7 @@
 #include "points/io/files.hpp"
 #include "points/io/las_files.hpp"
 #include "support/backends.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -22,7 +23,7 @@ class FolderOfTiles : public testing::Test {
   std::vector<std::string> listed() const {
     std::vector<std::string> names;
     for (const auto& file : list_point_files(folder.path())) {
-      names.push_back(file.lexically_relative(folder.path()));
+      names.push_back(file.lexically_relative(folder.path()).generic_string());
     }
     return names;
   }
@@ -68,6 +69,7 @@ TEST_F(FolderOfTiles, TilesThatWouldBeLostOrDoubledAreRefused) {
     EXPECT_THAT([&] { listed(); }, throws<FormatError>(cause)) << name;
     std::filesystem::remove(folder / name);
   }
+  if (!has_posix_files()) return;
   link("latest.las", "a.las");
   EXPECT_THAT([&] { listed(); }, throws<FormatError>("same tile"));
   link("gone.las", "nowhere");
@@ -75,6 +77,7 @@ TEST_F(FolderOfTiles, TilesThatWouldBeLostOrDoubledAreRefused) {
 }
 
 TEST_F(FolderOfTiles, LinksAreFollowedButNotInCircles) {
+  if (!has_posix_files()) GTEST_SKIP() << kNoPosixFiles;
   add({"a/a.las", ".store/b.las"});
   link("a/up", "..");
   link("b", ".store");

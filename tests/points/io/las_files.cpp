@@ -1,12 +1,10 @@
 #include "points/io/las_files.hpp"
 
-#include <dlfcn.h>
-
 #include <cmath>
-#include <cstdlib>
 
 #include "points/io/encodings.hpp"
 #include "points/io/files.hpp"
+#include "points/io/laszip.hpp"
 
 namespace cistern::test {
 namespace {
@@ -42,18 +40,16 @@ std::string las_bounds(const Points<double>& points) {
   return bounds;
 }
 
-void* laszip_library() {
-  if (const char* chosen = std::getenv("CISTERN_LASZIP")) return dlopen(chosen, RTLD_NOW);
-  if (void* library = dlopen("liblaszip.so.8", RTLD_NOW)) return library;
-  const char* conda = std::getenv("CONDA_PREFIX");
-  return conda ? dlopen((std::string(conda) + "/lib/liblaszip.so.8").c_str(), RTLD_NOW) : nullptr;
+const os::Library* laszip_library() try {
+  static const os::Library library = io::load_laszip();
+  return &library;
+} catch (const std::runtime_error&) {
+  return nullptr;
 }
 
 template <class... Arguments>
 void call_laszip(const std::string& name, Arguments... arguments) {
-  static void* const library = laszip_library();
-  const auto function =
-      reinterpret_cast<int (*)(Arguments...)>(dlsym(library, ("laszip_" + name).c_str()));
+  const auto function = laszip_library()->find<int (*)(Arguments...)>(("laszip_" + name).c_str());
   if (function(arguments...) != 0) throw Error("laszip_", name, " failed");
 }
 
@@ -104,12 +100,12 @@ std::string compress_las(const std::string& las, std::uint32_t chunk_points) {
   int compressed = 0;
   call_laszip("create", &reader);
   call_laszip("create", &writer);
-  call_laszip("open_reader", reader, folder.write("a.las", las).c_str(), &compressed);
+  call_laszip("open_reader", reader, folder.write("a.las", las).string().c_str(), &compressed);
   call_laszip("get_header_pointer", reader, &header);
   call_laszip("get_point_pointer", reader, &point);
   call_laszip("set_header", writer, header);
   call_laszip("set_chunk_size", writer, chunk_points);
-  call_laszip("open_writer", writer, (folder / "a.laz").c_str(), 1);
+  call_laszip("open_writer", writer, (folder / "a.laz").string().c_str(), 1);
   for (std::size_t left = points_in(las).size(); left > 0; --left) {
     call_laszip("read_point", reader);
     call_laszip("set_point", writer, point);

@@ -65,7 +65,7 @@ TEST_P(LasAndLaz, WithheldPointsBecomeNan) {
 TEST_P(LasAndLaz, FalseCountsAreRefused) {
   for (const int format : {0, 6}) {
     const std::string file = patched(file_of(survey(250), {4, format}), 107, 0);
-    for (const std::uint64_t count : {0UL, 100UL, 240UL, 260UL, 1UL << 40, ~0UL}) {
+    for (const std::uint64_t count : {0ULL, 100ULL, 240ULL, 260ULL, 1ULL << 40, ~0ULL}) {
       EXPECT_THAT(refusal_of(patched(file, 247, count)), testing::Not(testing::IsEmpty())) << count;
     }
   }

@@ -6,6 +6,7 @@
 #include "points/io/encodings.hpp"
 #include "points/io/files.hpp"
 #include "points/io/las_files.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -94,7 +95,7 @@ TEST_F(Laz, BoundsMayBeRoundedOrAbsentButNotFalse) {
 TEST(LazDeathTest, WithoutLaszipTheMessageSaysHowToInstallIt) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto read_without = [] {
-    setenv("CISTERN_LASZIP", "/absent/liblaszip.so", 1);
+    set_variable("CISTERN_LASZIP", "/absent/liblaszip.so");
     const std::string las = encode_las({}, {.other_records = true});
     const std::string user =
         "laszip encoded" + bytes_of(std::uint16_t{0}) + bytes_of(std::uint16_t{22204});

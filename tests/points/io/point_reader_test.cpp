@@ -1,7 +1,5 @@
 #include "cistern/points/io/point_reader.hpp"
 
-#include <sys/stat.h>
-
 #include <future>
 
 #include "points/io/encodings.hpp"
@@ -9,6 +7,7 @@
 #include "points/io/las_files.hpp"
 #include "points/io/samples.hpp"
 #include "support/backends.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -68,8 +67,9 @@ TEST_P(EveryReader, ProgressRisesFromZeroToOne) {
 }
 
 TEST_P(EveryReader, PipeGivesWhatAFileGives) {
+  if (!has_posix_files()) GTEST_SKIP() << kNoPosixFiles;
   const std::string content = GetParam().content(20'000);
-  ASSERT_EQ(mkfifo((folder / GetParam().name).c_str(), 0600), 0);
+  make_fifo(folder / GetParam().name);
   const auto writer = std::async(std::launch::async, [&] { write(content); });
   EXPECT_TRUE(points_of(read_points(folder / GetParam().name)) ==
               points_in(content, GetParam().name));
@@ -87,8 +87,9 @@ TEST(PointReader, FaultAtTheEndIsThrownByTheLastPartEveryTime) {
 }
 
 TEST(PointReader, PipeThatEndsEarlyIsRefused) {
+  if (!has_posix_files()) GTEST_SKIP() << kNoPosixFiles;
   const TempFolder folder;
-  ASSERT_EQ(mkfifo((folder / "pipe.bin").c_str(), 0600), 0);
+  make_fifo(folder / "pipe.bin");
   for (const std::string& file : {encode(widen(cube()), Encoding::PcdBinary), encode_las(survey(8)),
                                   encode_raw(widen(cube()), 4)}) {
     const auto writer = std::async(
@@ -101,7 +102,7 @@ TEST(PointReader, MisuseIsRefused) {
   const TempFolder folder;
   const auto path = folder.write("a.xyz", "1 2 3\n");
   EXPECT_THAT([&] { PointReader(path, {2, 2}); }, throws<InvalidArgument>("no part 2 of 2"));
-  EXPECT_THAT([&] { PointReader("/dev/null", {0, 2}); }, throws<InvalidArgument>("a pipe"));
+  EXPECT_THAT([&] { PointReader(null_device(), {0, 2}); }, throws<InvalidArgument>("a pipe"));
   EXPECT_THAT([&] { PointReader{folder.path()}; }, throws<IoError>("Is a directory"));
   PointReader reader(path);
   Buffer<std::byte> room(Location::host(), 100);

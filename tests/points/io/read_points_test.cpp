@@ -2,6 +2,7 @@
 #include "points/io/encodings.hpp"
 #include "points/io/files.hpp"
 #include "support/backends.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -32,6 +33,7 @@ TEST(ReadPoints, WhatCannotBeReadIsNamed) {
 }
 
 TEST(ReadPoints, EndlessInputIsRefusedAtItsStart) {
+  if (!has_posix_files()) GTEST_SKIP() << kNoPosixFiles;
   EXPECT_THAT([] { read_points("/dev/zero"); },
               throws<FormatError>("not text or a PCD, PLY or LAS"));
 }

@@ -104,7 +104,7 @@ TEST_P(RealData, ScansGiveTheirGrids) {
   int grids = 0;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder / "expected")) {
     const fs::path& csv = entry.path();
-    const std::string name = csv.stem();  // Such as "pair_target.leaf0.3".
+    const std::string name = csv.stem().string();  // Such as "pair_target.leaf0.3".
     const std::size_t suffix = name.find(".leaf");
     if (csv.extension() != ".csv" || suffix == std::string::npos) continue;
     const auto scan = std::ranges::find(files, fs::path(name.substr(0, suffix)), &fs::path::stem);

@@ -1,8 +1,5 @@
 #include "cistern/points/io/write_csv.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cmath>
 #include <future>
 #include <limits>
@@ -12,6 +9,7 @@
 #include "cistern/points/io/require_writable.hpp"
 #include "points/io/files.hpp"
 #include "support/backends.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -65,6 +63,7 @@ TEST_F(WriteCsv, GridsOfAnySizeReadBackExactly) {
 }
 
 TEST_F(WriteCsv, ReplacedFileKeepsItsPermissions) {
+  if (!has_posix_files()) GTEST_SKIP() << kNoPosixFiles;
   const fs::path path = folder.write("grid.csv", "old");
   const fs::perms mode = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_write;
   fs::permissions(path, mode);
@@ -74,12 +73,14 @@ TEST_F(WriteCsv, ReplacedFileKeepsItsPermissions) {
 }
 
 TEST_F(WriteCsv, NewFileGetsTheUsualPermissionsAndMayHaveTheLongestName) {
+  if (!has_posix_files()) GTEST_SKIP() << kNoPosixFiles;
   const fs::path path = folder / std::string(255, 'a');
   write_csv(voxels, path);
   EXPECT_EQ(fs::status(path).permissions(), fs::status(folder.write("usual", "")).permissions());
 }
 
 TEST_F(WriteCsv, LinksAreFollowedAndStay) {
+  if (!has_posix_files()) GTEST_SKIP() << kNoPosixFiles;
   fs::create_symlink("second", folder / "first");
   fs::create_symlink("grid.csv", folder / "second");
   write_csv({}, folder / "first");  // The links dangle until now.
@@ -89,8 +90,9 @@ TEST_F(WriteCsv, LinksAreFollowedAndStay) {
 }
 
 TEST_F(WriteCsv, PipeIsWrittenDirectly) {
+  if (!has_posix_files()) GTEST_SKIP() << kNoPosixFiles;
   const fs::path pipe = folder / "pipe";
-  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  make_fifo(pipe);
   require_writable(pipe);  // Returns though nobody reads yet.
   auto received = std::async(std::launch::async, [&] { return content_of(pipe); });
   write_csv(voxels, pipe);
@@ -104,22 +106,25 @@ TEST_F(WriteCsv, FailedStreamThrows) {
 }
 
 TEST_F(WriteCsv, UnwritablePathsAreRefusedAheadAndWhenWritten) {
-  fs::create_symlink("loop", folder / "loop");
-  const std::vector<std::pair<fs::path, const char*>> cases = {
+  std::vector<std::pair<fs::path, const char*>> cases = {
       {folder / "gone/grid.csv", "gone/grid.csv: cannot write: its folder does not exist"},
-      {folder / ".", "Is a directory"},
-      {folder / "loop", "symbolic links"},
-      {folder / std::string(300, 'a'), "too long"},
-      {folder.write("file", "") / "grid.csv", "Not a directory"}};
+      {folder / ".", "Is a directory"}};
+  if (has_posix_files()) {
+    fs::create_symlink("loop", folder / "loop");
+    cases.insert(cases.end(), {{folder / "loop", "symbolic links"},
+                               {folder / std::string(300, 'a'), "too long"},
+                               {folder.write("file", "") / "grid.csv", "Not a directory"}});
+  }
+  const std::vector<std::string> before = folder.names();
   for (const auto& fault : cases) {
     EXPECT_THAT([&] { require_writable(fault.first); }, throws<IoError>(fault.second));
     EXPECT_THAT([&] { write_csv(voxels, fault.first); }, throws<IoError>(fault.second));
   }
-  EXPECT_THAT(folder.names(), ElementsAre("file", "loop"));
+  EXPECT_EQ(folder.names(), before);
 }
 
 TEST_F(WriteCsv, WriteProtectedFileStays) {
-  if (geteuid() == 0) GTEST_SKIP() << "root may write any file";
+  if (may_write_any_file()) GTEST_SKIP() << "root may write any file";
   const fs::path path = folder.write("grid.csv", "old");
   fs::permissions(path, fs::perms::owner_read);
   EXPECT_THAT([&] { write_csv(voxels, path); }, throws<IoError>("Permission denied"));

@@ -13,10 +13,10 @@ cistern_add_test(
           align_test.cpp
           align_verdict_test.cpp
           cgrid_test.cpp
-          cluster_map_test.cpp
           lookup_test.cpp
           map_builder_test.cpp
           pose_test.cpp
           ${kernel}
-  LIBRARIES cistern_lidar_simulator cistern_test_files cistern_test_job)
+  LINUX cluster_map_test.cpp
+  LIBRARIES cistern_lidar_simulator cistern_test_files $<TARGET_NAME_IF_EXISTS:cistern_test_job>)
 target_include_directories(map_test SYSTEM PRIVATE ${CISTERN_XXHASH})

@@ -56,11 +56,11 @@ Picture::Picture(std::string_view file) {
 
   const std::size_t row_bytes = 3 * width_;
   std::vector<Bytef> rows((1 + row_bytes) * height_);
-  uLongf size = rows.size();
+  auto size = static_cast<uLongf>(rows.size());
   const std::string& data = chunks.at("IDAT");
-  EXPECT_EQ(
-      uncompress(rows.data(), &size, reinterpret_cast<const Bytef*>(data.data()), data.size()),
-      Z_OK);
+  EXPECT_EQ(uncompress(rows.data(), &size, reinterpret_cast<const Bytef*>(data.data()),
+                       static_cast<uLong>(data.size())),
+            Z_OK);
   EXPECT_EQ(size, rows.size());
   for (int y = 0; y < height_; ++y) {
     Bytef* row = &rows[y * (1 + row_bytes)];

@@ -39,6 +39,16 @@ std::size_t mappings() {
   return std::count(std::istreambuf_iterator<char>(maps), {}, '\n');
 }
 
+std::size_t shared_mappings() {
+  std::ifstream maps("/proc/self/maps");
+  std::size_t count = 0;
+  for (std::string line; std::getline(maps, line);) {
+    count += line.find("memfd:cistern") != std::string::npos ||
+             line.find(".channel") != std::string::npos;
+  }
+  return count;
+}
+
 std::size_t resident_bytes() {
   std::size_t total_pages = 0;
   std::size_t resident_pages = 0;

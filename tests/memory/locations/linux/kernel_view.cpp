@@ -1,8 +1,9 @@
-#include "kernel_view.hpp"
+#include "memory/locations/kernel_view.hpp"
 
 #include <gtest/gtest.h>
 #include <linux/mempolicy.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -91,6 +92,11 @@ std::size_t free_hugetlb_bytes() {
   for (std::string line; std::getline(info, line);) read_figure(line, figures);
   return (figures["HugePages_Free:"] - figures["HugePages_Rsvd:"]) * figures["Hugepagesize:"] *
          1024;
+}
+
+const char* forbid_other_huge_pages() {
+  prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL);
+  return "vm.nr_hugepages";
 }
 
 }  // namespace cistern::test

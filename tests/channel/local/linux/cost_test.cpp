@@ -80,21 +80,6 @@ TEST(ProcessesCost, AWarmHostFrameTakesNoSystemCallAndNoHeap) {
   EXPECT_EQ(status, 0) << "1 is the heap, and " << -SIGSYS << " a system call";
 }
 
-const Role kScribbler("scribbler", [](Peer&) {
-  Receiver receiver(kChannel, Device::cpu());
-  Sender sender(kChannel, Device::cpu(), small_slots());
-  send_words(sender, words_of(0), inline_stream());
-  const Frame frame = must(receiver.try_receive());
-  prctl(PR_SET_DUMPABLE, 0);
-  signal(SIGSEGV, SIG_DFL);
-  *const_cast<volatile std::uint32_t*>(frame.view<std::uint32_t>().data()) = 1;
-});
-
-TEST(ProcessesCost, WritingToAHostFrameIsAFault) {
-  const RuntimeFolder folder;
-  EXPECT_EQ(ChildProcess(kScribbler).wait(), -SIGSEGV);
-}
-
 }  // namespace
 }  // namespace cistern::test
 

@@ -9,7 +9,7 @@
 #include <array>
 #include <fstream>
 
-#include "channel/faults/forked.hpp"
+#include "channel/faults/linux/forked.hpp"
 #include "support/backends.hpp"
 
 // Peers in containers of their own, and of other users.
@@ -56,7 +56,7 @@ void contained(const std::function<void()>& body) {
         }).wait());
 }
 
-using ProcessesIsolated = ForkedChannel;
+using ProcessesIsolated = FaultyChannel;
 
 TEST_F(ProcessesIsolated, TalkAndNoticeADeathAcrossContainers) {
   if (Forked([] { contained([] {}); }).wait() == kNotAllowed) {

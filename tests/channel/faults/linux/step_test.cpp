@@ -3,7 +3,7 @@
 
 #include <fstream>
 
-#include "channel/faults/forked.hpp"
+#include "channel/faults/linux/forked.hpp"
 #include "support/sanitized.hpp"
 
 // A death inside the library: after each store to shared memory that passes a frame, and on each
@@ -50,7 +50,7 @@ class SharedMemoryOf {
   std::string now_;
 };
 
-class ProcessesStepped : public ForkedChannel {
+class ProcessesStepped : public FaultyChannel {
  protected:
   using Request = decltype(PTRACE_SYSCALL);
 
