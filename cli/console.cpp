@@ -1,10 +1,8 @@
 #include "console.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <iostream>
 #include <string>
-#include <system_error>
 
 #include "cistern/core/error.hpp"
 
@@ -12,7 +10,7 @@ namespace cistern::cli {
 
 void flush_standard_output() {
   if (!std::cout.flush()) {
-    throw IoError("standard output: cannot write: ", std::generic_category().message(errno));
+    throw IoError("standard output: cannot write: ", write_failure().message());
   }
 }
 

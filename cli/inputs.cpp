@@ -9,6 +9,7 @@
 #include "cistern/points/io/point_reader.hpp"
 #include "cistern/points/voxel_map.hpp"
 #include "paths.hpp"
+#include "process.hpp"
 #include "usage_error.hpp"
 
 namespace cistern::cli {
@@ -38,7 +39,7 @@ bool holds_a_map(const std::filesystem::path& path) try {
 }  // namespace
 
 std::filesystem::path input_path(const std::string& input) {
-  return input == kStandardStream ? "/dev/stdin" : path_of(input);
+  return input == kStandardStream ? kStandardInput : path_of(input);
 }
 
 std::string extension_of(const std::filesystem::path& path) {
@@ -64,10 +65,10 @@ std::vector<std::filesystem::path> open_folders(const std::vector<std::filesyste
 
 bool lies_in(const std::filesystem::path& file, const std::filesystem::path& folder) {
   std::error_code missing;
-  std::filesystem::path above = weakly_canonical(absolute(file, missing), missing);
+  std::filesystem::path above = full_path(file);
   while (above.has_relative_path()) {
     above = above.parent_path();
-    if (equivalent(above, folder, missing)) return true;
+    if (equivalent(above, full_path(folder), missing)) return true;
   }
   return false;
 }

@@ -10,6 +10,9 @@ namespace cistern::cli {
 /// As an input, standard input; as the output, standard output.
 inline constexpr std::string_view kStandardStream = "-";
 
+/// What the library takes for it, on every system.
+inline constexpr std::string_view kStandardInput = "/dev/stdin";
+
 /// What comes before a channel's name where a file's could stand.
 inline constexpr std::string_view kChannelPrefix = "channel:";
 

@@ -3,6 +3,8 @@
 #include <atomic>
 #include <csignal>
 
+#include "process.hpp"
+
 namespace cistern::cli {
 namespace {
 
@@ -16,8 +18,7 @@ void note_interrupt(int signal) {
   if (first_interrupt.compare_exchange_strong(first, now)) return;
   // `timeout` sends its signal twice, and a child may get the terminal's and its parent's.
   if (now - first < std::chrono::seconds(1)) return;
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
+  die_of(signal);
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
+#include <system_error>
 #include <vector>
 
 // What the command's own process is given. Each system has its own of these.
@@ -16,6 +18,15 @@ void prepare_standard_streams();
 /// Throws `IoError` if standard output is closed. Call it before opening any file or device, which
 /// would take its place.
 void require_standard_output();
+
+/// Why a standard stream has just refused a write.
+std::error_code write_failure();
+
+/// For a signal's handler. Ends the process as if there had been none.
+void die_of(int signal);
+
+/// One spelling, from the root, for a file that need not exist. Empty if there is none.
+std::filesystem::path full_path(const std::filesystem::path& path);
 
 /// Whether a person is watching standard error, where escape codes work.
 bool messages_go_to_terminal();

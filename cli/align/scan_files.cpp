@@ -67,7 +67,7 @@ std::vector<ScanFile> list_scans(const std::vector<std::string>& arguments) {
     std::vector<std::filesystem::path> files = open_folders({input_path(argument)});
     std::ranges::stable_sort(files, {}, sort_key);
     for (std::filesystem::path& file : files) {
-      if (std::error_code error; !exists(status(file, error))) {
+      if (std::error_code error; file != kStandardInput && !exists(status(file, error))) {
         throw IoError(file.string(), ": cannot read: ", error.message());
       }
       scans.push_back({std::move(file)});

@@ -6,6 +6,7 @@
 #include "bandwidth/catalogue.hpp"
 #include "bandwidth/run.hpp"
 #include "paths.hpp"
+#include "process.hpp"
 
 namespace cistern::cli::bandwidth {
 namespace {
@@ -28,12 +29,9 @@ void require_within(const char* option, double value, int least, int most) {
 bool one_file(const std::optional<std::string>& a, const std::optional<std::string>& b) {
   if (!a || !b) return false;
   std::error_code ignored;
-  const auto full = [&](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path_of(path), ignored),
-                                             ignored);
-  };
-  return std::filesystem::equivalent(*a, *b, ignored) ||
-         (full(*a) == full(*b) && !full(*a).empty());
+  const std::filesystem::path first = full_path(path_of(*a));
+  const std::filesystem::path second = full_path(path_of(*b));
+  return equivalent(first, second, ignored) || (first == second && !first.empty());
 }
 
 void check_files(const Request& request) {

@@ -4,6 +4,7 @@
 #include <io.h>
 #include <windows.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <filesystem>
 #include <iostream>
@@ -81,6 +82,22 @@ void require_standard_output() {
   if (GetFileType(GetStdHandle(STD_OUTPUT_HANDLE)) == FILE_TYPE_UNKNOWN) {
     throw IoError("standard output is closed");
   }
+}
+
+std::error_code write_failure() {
+  return {errno == EINVAL ? EPIPE : errno, std::generic_category()};  // It has no EPIPE of its own.
+}
+
+// `raise` would exit with 3, which stands for an unhealthy machine.
+void die_of(int /*signal*/) { TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT); }
+
+// `absolute` would lose a server's name, and `equivalent` finds no name that ends in a separator.
+std::filesystem::path full_path(const std::filesystem::path& path) {
+  std::wstring text(GetFullPathNameW(path.c_str(), 0, nullptr, nullptr), L'\0');
+  text.resize(
+      GetFullPathNameW(path.c_str(), static_cast<DWORD>(text.size()), text.data(), nullptr));
+  const std::filesystem::path full = text;
+  return full.has_filename() ? full : full.parent_path();
 }
 
 bool messages_go_to_terminal() {

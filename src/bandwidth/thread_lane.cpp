@@ -1,12 +1,11 @@
 #include <atomic>
-#include <barrier>
 #include <cstring>
 #include <thread>
 
+#include "bandwidth/barrier.hpp"
 #include "bandwidth/tally.hpp"
 #include "cistern/memory/copy.hpp"
 #include "core/checked_math.hpp"
-
 #include "os/numa.hpp"
 #include "os/threads.hpp"
 
@@ -120,7 +119,7 @@ class ThreadLane final : public Lane {
   Pace pace_;
   Tally tally_;
   int batch_ = 0;  // The leader writes it between meetings. Zero sends the others home.
-  std::optional<std::barrier<>> meeting_;
+  std::optional<Barrier> meeting_;
   std::atomic<int> arrived_;
   std::atomic<bool> released_, reached_, stopped_, ended_;
   std::exception_ptr failure_;

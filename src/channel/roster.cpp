@@ -26,8 +26,10 @@ bool Roster::in_use() const {
 
 void Roster::bury_if_missing(std::size_t place) {
   if (!page().alive(place) || taken(place)) return;
+  // Another must not be taking the place just now, as none can in a file that was removed.
   std::optional<os::MeetingFile> turn = os::MeetingFile::existing(name_.roster());
-  if (turn && turn->take_turn({}) && !taken(place)) page().lifelines[place] = 0;
+  const bool alone = !file_.has_name(name_.roster()) || (turn && turn->take_turn({}));
+  if (alone && !taken(place)) page().lifelines[place] = 0;
 }
 
 void Roster::remove_if_unused() noexcept {

@@ -1,15 +1,19 @@
 #include "interop/foreign_api.hpp"
 
 #include "memory/descriptor_check.hpp"
+#include "os/handle.hpp"
 
 namespace cistern::detail {
 namespace {
 
 os::Library load(std::string_view name, std::string_view package) {
+  if (!os::handles_are_descriptors()) {
+    throw Unavailable("Cistern shares memory with ", name, " on Linux only; copy it");
+  }
   try {
     return {name, 1};
   } catch (const std::runtime_error& error) {
-    throw Unavailable(error.what(), "; ", os::Library::loader_advice(package));
+    throw Unavailable(error.what(), "; install ", package);
   }
 }
 
@@ -27,8 +31,7 @@ Loader::Loader(std::string_view name, std::string_view package)
 
 EntryPoint Loader::require(const char* function) const {
   if (void* address = find(function)) return {address};
-  throw Unavailable("the loader has no ", function, "; ",
-                    os::Library::loader_advice(std::string("a newer ").append(package_)));
+  throw Unavailable("the loader has no ", function, "; install a newer ", package_);
 }
 
 Device vulkan_device_or_cpu(const Uuid& uuid) { return device_or_cpu(DeviceKind::Vulkan, uuid); }

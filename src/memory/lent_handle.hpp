@@ -2,7 +2,6 @@
 
 #include <tuple>
 
-#include "cistern/core/error.hpp"
 #include "cistern/core/native_handle.hpp"
 #include "os/handle_identity.hpp"
 
@@ -21,12 +20,7 @@ class LentHandle {
     if (copy_.valid() && !os::is_duplicate(copy_.get(), original_.get())) taken();
   }
 
-  /// Throws `Unavailable` on a system without file descriptors.
-  int descriptor() const try {
-    return os::descriptor_of(copy_.get());
-  } catch (const std::runtime_error& error) {
-    throw Unavailable("import: ", error.what(), "; import it with Vulkan, or copy it");
-  }
+  int descriptor() const { return static_cast<int>(copy_.get()); }
 
   /// Call it when the import has succeeded.
   void taken() { std::ignore = copy_.release(); }

@@ -10,8 +10,8 @@ using Handle = std::intptr_t;
 /// Throws `std::system_error`. The copy is not inherited by programs that this one executes.
 Handle duplicate_handle(Handle handle);
 
-/// For the APIs that take file descriptors alone. Throws `std::runtime_error` where there are none.
-int descriptor_of(Handle handle);
+/// Whether handles are file descriptors, the only kind that CUDA, OpenGL and OpenCL are given.
+bool handles_are_descriptors();
 
 /// Whether the process could open that many more handles now.
 bool has_room_for_handles(int count);

@@ -64,15 +64,16 @@ class Files(InAFolder):
         self.assertEqual(self.grid(SCAN), grid)
         self.assertIn(b"\x1a", self.content(SCAN))  # It ends a text on Windows.
         self.assertEqual(self.grid("-", given=self.content(SCAN)), grid)
-        self.assertEqual(self.grid("-", "--stream", given=self.content(SCAN)), grid)
+        self.assertEqual(self.grid("-", "--progress", given=self.content(SCAN)), grid)
         self.assertEqual(self.output("voxelize", SCAN, "-o", "/dev/stdout"), grid)
 
     def test_a_folder_is_its_tiles(self):
         (self.folder / "tuiles é").mkdir()
         shutil.copy(self.folder / SCAN, self.folder / "tuiles é/一.pcd")
         self.assertEqual(self.grid("tuiles é"), self.grid(SCAN))
-        refusal = self.refusal("voxelize", "tuiles é", "-o", "tuiles é/二.pcd", status=2)
-        self.assertIn("would be read as a tile", refusal)
+        for folder in ("tuiles é", "tuiles é/"):
+            refusal = self.refusal("voxelize", folder, "-o", "tuiles é/二.pcd", status=2)
+            self.assertIn("would be read as a tile", refusal)
 
     def test_a_map_is_the_same_on_every_system_and_grows(self):
         self.output("voxelize", SCAN, "--leaf", 16, "-o", "地图.cgrid")
@@ -91,6 +92,16 @@ class Files(InAFolder):
     def test_wildcards_are_expanded(self):
         self.assertEqual(self.grid("*.pcd"), self.grid(SCAN))
 
+    @unittest.skipUnless(WINDOWS, "only it has such names")
+    def test_names_mean_what_windows_takes_them_for(self):
+        whole = "\\\\?\\Z:" + str(self.folder).replace("/", "\\")
+        for _ in ("new", "replaced"):
+            self.output("voxelize", SCAN, "-o", whole + "\\a.csv")
+        self.assertEqual(self.content("a.csv"), self.grid(SCAN))
+        self.output("voxelize", SCAN, "-o", "NUL")
+        for name in ("b.cgrid.", "b:c.csv"):
+            self.assertIn("cannot write", self.refusal("voxelize", SCAN, "-o", name))
+
     @unittest.skipUnless(WINDOWS, "elsewhere, it is ported")
     def test_compiling_for_the_cpu_is_refused(self):
         (self.folder / "é.okl").write_text(
@@ -103,7 +114,8 @@ class Files(InAFolder):
 
 class Alignment(InAFolder):
     def test_a_scan_is_found_in_itself(self):
-        self.output("align", SCAN, SCAN, "--guess", "0.6,-0.3,0,0,0,5deg", "-o", "轨迹.txt")
+        guess = ("--guess", "0.6,-0.3,0,0,0,5deg")
+        self.output("align", SCAN, "-", *guess, "-o", "轨迹.txt", given=self.content(SCAN))
         pose = [float(word) for word in self.content("轨迹.txt").splitlines()[-1].split()[1:]]
         for found, right in zip(pose, [0, 0, 0, 0, 0, 0, 1], strict=True):
             self.assertAlmostEqual(found, right, delta=0.01)
@@ -155,6 +167,8 @@ class Machine(InAFolder):
         rows = list(csv.DictReader(self.content("带宽.csv").decode().splitlines()))
         self.assertGreater(len(rows), 0)
         self.assertIn("基线.json: ", self.refusal(*quick, "--racks", "基线.json"))
+        same = ("--baseline", "基线.json", "--csv", "./基线.json")
+        self.assertIn("also an input", self.refusal(*quick, *same, status=2))
 
 
 class RealData(InAFolder):

@@ -17,6 +17,7 @@ target_sources(
           memory_limits.cpp
           numa.cpp
           output_file.cpp
+          paths.cpp
           pci.cpp
           private_folder.cpp
           process.cpp

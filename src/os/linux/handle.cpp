@@ -10,7 +10,7 @@ Handle duplicate_handle(Handle handle) {
   return system_call([&] { return fcntl(static_cast<int>(handle), F_DUPFD_CLOEXEC, 0); });
 }
 
-int descriptor_of(Handle handle) { return static_cast<int>(handle); }
+bool handles_are_descriptors() { return true; }
 
 bool has_room_for_handles(int count) {
   if (count == 0) return true;

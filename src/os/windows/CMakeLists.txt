@@ -17,6 +17,7 @@ target_sources(
           no_compilers.cpp
           numa.cpp
           output_file.cpp
+          paths.cpp
           pci.cpp
           pipe.cpp
           private_folder.cpp

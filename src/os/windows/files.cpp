@@ -15,6 +15,22 @@ OVERLAPPED place_of_lock(std::uint64_t number) {
 
 }  // namespace
 
+std::filesystem::path full_name(const std::filesystem::path& path) {
+  return text_from(
+      [&](wchar_t* to, DWORD room) { return GetFullPathNameW(path.c_str(), room, to, nullptr); });
+}
+
+std::optional<std::filesystem::path> real_name(HANDLE file) {
+  constexpr std::wstring_view kOnDrive = LR"(\\?\)";
+  constexpr std::wstring_view kOnServer = LR"(\\?\UNC\)";
+  const std::wstring name = text_from([&](wchar_t* to, DWORD room) {
+    return GetFinalPathNameByHandleW(file, to, room, FILE_NAME_NORMALIZED);
+  });
+  if (name.starts_with(kOnServer)) return LR"(\\)" + name.substr(kOnServer.size());
+  if (name.starts_with(kOnDrive)) return name.substr(kOnDrive.size());
+  return std::nullopt;
+}
+
 Object open_file(const std::filesystem::path& path, DWORD access, DWORD creation, DWORD flags) {
   return own(CreateFileW(path.c_str(), access, kShareAll, nullptr, creation, flags, nullptr));
 }
@@ -40,7 +56,7 @@ std::uint64_t identity_of(HANDLE file) {
 }
 
 void rename_over(HANDLE file, const std::filesystem::path& name) {
-  const std::wstring text = absolute(name).make_preferred();
+  const std::wstring text = full_name(name);
   const auto text_bytes = static_cast<DWORD>(text.size() * sizeof(wchar_t));
   std::vector<std::byte> request(sizeof(FILE_RENAME_INFO) + text_bytes);
   const auto size = static_cast<DWORD>(request.size());

@@ -2,10 +2,17 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 
 #include "os/windows/system.hpp"
 
 namespace cistern::os {
+
+/// As `absolute`, which would take the "\\" of a server or a device for this drive's root.
+std::filesystem::path full_name(const std::filesystem::path& path);
+
+/// At the end of any links, and without the "\\?\" that `path` misreads. Nothing if it has none.
+std::optional<std::filesystem::path> real_name(HANDLE file);
 
 /// Opens a file that others may go on using. Empty if it fails, and `GetLastError` tells why.
 Object open_file(const std::filesystem::path& path, DWORD access, DWORD creation, DWORD flags = 0);

@@ -1,7 +1,5 @@
 #include "os/handle.hpp"
 
-#include <stdexcept>
-
 #include "os/windows/pipe.hpp"
 
 namespace cistern::os {
@@ -13,9 +11,7 @@ Handle duplicate_handle(Handle handle) {
   return handle_of(copy);
 }
 
-int descriptor_of(Handle /*handle*/) {
-  throw std::runtime_error("Cistern hands memory to this API on Linux only");
-}
+bool handles_are_descriptors() { return false; }
 
 bool has_room_for_handles(int /*count*/) { return true; }  // The limit is 16 million.
 

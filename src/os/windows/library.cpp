@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "os/windows/system.hpp"
+#include "os/windows/files.hpp"
 
 namespace cistern::os {
 namespace {
@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 HMODULE load(const fs::path& file) {
   constexpr DWORD kSafePlaces = LOAD_LIBRARY_SEARCH_DEFAULT_DIRS;
   if (!file.has_parent_path()) return LoadLibraryExW(file.c_str(), nullptr, kSafePlaces);
-  return LoadLibraryExW(absolute(file).c_str(), nullptr,
+  return LoadLibraryExW(full_name(file).c_str(), nullptr,
                         kSafePlaces | LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR);
 }
 

@@ -13,27 +13,20 @@ namespace fs = std::filesystem;
 
 constexpr const char* kStandardOutput = "/dev/stdout";
 
-/// In the usual form, since `path` misreads the one that starts with a question mark.
-std::optional<fs::path> real_name(HANDLE file) {
-  constexpr std::wstring_view kOnDrive = LR"(\\?\)";
-  constexpr std::wstring_view kOnServer = LR"(\\?\UNC\)";
-  const std::wstring name = text_from([&](wchar_t* to, DWORD room) {
-    return GetFinalPathNameByHandleW(file, to, room, FILE_NAME_NORMALIZED);
-  });
-  if (name.starts_with(kOnServer)) return LR"(\\)" + name.substr(kOnServer.size());
-  if (name.starts_with(kOnDrive)) return name.substr(kOnDrive.size());
-  return std::nullopt;
-}
-
 /// The name to replace, at the end of any links, or nothing if `path` must be written directly.
 /// Throws if something is there that may not be written.
 std::optional<fs::path> name_to_replace(const fs::path& path) {
   if (path == kStandardOutput) return std::nullopt;
-  const fs::path full = absolute(path);
+  const fs::path full = full_name(path);
   if (full.native().starts_with(LR"(\\.\)")) return std::nullopt;  // Pipes, NUL and the like.
   const Object old = open_file(full, GENERIC_WRITE | DELETE, OPEN_EXISTING);
-  if (!old && GetLastError() == ERROR_FILE_NOT_FOUND) return full;
-  if (!old) throw_unopened(full);
+  if (!old && GetLastError() != ERROR_FILE_NOT_FOUND) throw_unopened(full);
+  // Windows would drop a last dot or space, and take what follows a colon for a part of a file.
+  const std::wstring name = path.filename();
+  if (name.ends_with(L'.') || name.ends_with(L' ') || name.find(L':') != name.npos) {
+    throw_error(ERROR_INVALID_NAME);
+  }
+  if (!old) return full;
   if (GetFileType(old.get()) != FILE_TYPE_DISK) return std::nullopt;
   return real_name(old.get()).value_or(full);
 }

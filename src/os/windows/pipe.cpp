@@ -10,8 +10,8 @@ namespace {
 
 constexpr std::wstring_view kPipeLabel = L"cistern-pipe-";
 constexpr DWORD kPipeMode = PIPE_READMODE_MESSAGE | PIPE_NOWAIT;
-/// An odd size, by which an end is known even when it has lost its name with its peer.
-constexpr DWORD kPipeBytes = 65432;
+/// An unusual size, by which an end is known even when it has lost its name with its peer.
+constexpr DWORD kPipeBytes = 68 << 10;
 
 std::uint64_t start_time(HANDLE process) {
   FILETIME start{};

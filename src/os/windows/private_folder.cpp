@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 fs::path private_folder(const fs::path& parent, std::string_view stem) {
   // The last part of the identifier is the user's number, as short as a path needs it.
-  fs::path folder = fs::absolute(parent) / stem;
+  fs::path folder = full_name(parent) / stem;
   folder += this_user().substr(this_user().rfind(L'-'));
   fs::create_directories(parent);
   if (CreateDirectoryW(folder.c_str(), for_this_user()) == FALSE &&
@@ -36,7 +36,7 @@ fs::path private_folder(const fs::path& parent, std::string_view stem) {
 fs::path user_cache_folder() { return environment_path("LOCALAPPDATA"); }
 
 TemporaryFolder::TemporaryFolder(const fs::path& parent, std::string_view prefix)
-    : path_(fs::absolute(parent) / prefix += hex_digits(random_number())) {
+    : path_(full_name(parent) / prefix += hex_digits(random_number())) {
   check(CreateDirectoryW(path_.c_str(), for_this_user()));
 }
 

@@ -44,8 +44,8 @@ const Laszip& laszip() try {
   return api;
 } catch (const std::runtime_error& error) {
   throw Unavailable("LAZ needs LASzip, which cannot be loaded (", error.what(),
-                    "); install it with 'conda install -c conda-forge laszip', set CISTERN_LASZIP ",
-                    "to the path of liblaszip.so, or convert the file to LAS");
+                    "); on Linux, run 'conda install -c conda-forge laszip'; else set ",
+                    "CISTERN_LASZIP to the path of its library, or convert the file to LAS");
 }
 
 }  // namespace cistern::io

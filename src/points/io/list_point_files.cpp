@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cistern/core/error.hpp"
+#include "os/paths.hpp"
 #include "points/io/file_names.hpp"
 #include "points/io/sidecars.hpp"
 #include "points/io/text.hpp"
@@ -22,7 +23,7 @@ bool is_hidden(const std::string& name) { return name.starts_with('.') || name =
 /// Adds the files beneath `folder` that may hold points. A folder is entered once, by the first
 /// path that leads to it.
 void add_files(const fs::path& folder, std::set<fs::path>& entered, Paths& files) {
-  if (!entered.insert(fs::canonical(folder)).second) return;
+  if (!entered.insert(os::real_path(folder)).second) return;
   const std::set<fs::directory_entry> entries{fs::directory_iterator(folder), {}};
   for (const fs::directory_entry& entry : entries) {
     if (is_hidden(entry.path().filename().string())) continue;
@@ -79,7 +80,7 @@ Paths list_tiles(const fs::path& folder) {
   }
   std::ranges::for_each(files, require_readable);
   require_distinct(files, tile_of);
-  require_distinct(files, [](const fs::path& file) { return fs::canonical(file); });
+  require_distinct(files, [](const fs::path& file) { return os::real_path(file); });
   return files;
 }
 
