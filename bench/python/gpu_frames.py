@@ -17,8 +17,9 @@ CONTEXT = torch.multiprocessing.get_context("spawn")
 Writer = tuple[Callable[[int], float], Callable[[], object]]
 
 
-def read_channel(name: str) -> None:
-    with cistern.Receiver(name, "cuda") as frames, cistern.Sender(f"{name}/sums") as sums:
+def read_channel(name: str, wait: cistern.WaitMode) -> None:
+    frames = cistern.Receiver(name, "cuda", wait=wait)
+    with frames, cistern.Sender(f"{name}/sums") as sums:
         sums.wait_for_receivers(1)
         for frame in frames:
             total = frame.array().as_torch().sum().item()
@@ -27,10 +28,11 @@ def read_channel(name: str) -> None:
             sums.publish(loan)
 
 
-def through_channel() -> Writer:
-    name = f"bench/{os.getpid()}"
-    frames, sums = cistern.Sender(name, "cuda"), cistern.Receiver(f"{name}/sums")
-    CONTEXT.Process(target=read_channel, args=(name,)).start()
+def through_channel(wait: cistern.WaitMode) -> Writer:
+    name = f"bench/{os.getpid()}/{wait.name}"
+    frames = cistern.Sender(name, "cuda", wait=wait)
+    sums = cistern.Receiver(f"{name}/sums", wait=wait)
+    CONTEXT.Process(target=read_channel, args=(name, wait)).start()
     frames.wait_for_receivers(1)
 
     def trip(value: int) -> float:
@@ -92,7 +94,8 @@ def checked(trip: Callable[[int], float]) -> Callable[[], None]:
 
 def run() -> None:
     writers = {
-        "A Cistern channel": through_channel(),
+        "A Cistern channel, spinning": through_channel(cistern.WaitMode.Spin),
+        "A Cistern channel, sleeping": through_channel(cistern.WaitMode.Sleep),
         "A `torch.multiprocessing` queue": through_queue(),
         "One tensor shared once, and a pipe": through_shared_tensor(),
     }
@@ -103,7 +106,7 @@ def run() -> None:
         reader.join()
     print_table(
         f"GPU frames, there and back, on {torch.cuda.get_device_name()}",
-        ["Way", "µs", "Times the channel's"],
+        ["Way", "µs", "Times the first"],
         (
             [way, time, f"{time.median / times[0].median:.2f}"]
             for way, time in zip(writers, times, strict=True)
