@@ -72,6 +72,7 @@ TEST_P(GatedFutures, CostNoThreadEach) {
 CISTERN_ON_EVERY_DEVICE(GatedFutures);
 
 TEST(FuturesDeathTest, CompleteInAForkedChild) {
+  if (emulated()) GTEST_SKIP() << kNotEmulated;
   const auto await_one = [] {
     const Stream stream(Device::cpu());
     Gate gate(stream);

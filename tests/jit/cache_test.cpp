@@ -110,7 +110,8 @@ TEST(CacheKeys, CoverTheCompilersVersion) {
   const TempFolder folder;
   for (const char* version : {"1", "2"}) {
     const fs::path compiler = folder.write(
-        version, fmt::format("#!/bin/sh\necho version {} >&2\nexec c++ \"$@\"\n", version));
+        version, fmt::format("#!/bin/sh\necho version {} >&2\nexec ${{CISTERN_CXX:-c++}} \"$@\"\n",
+                             version));
     fs::permissions(compiler, fs::perms::owner_all);
     ModuleCache cache(Device::cpu(), {.folder = folder.path(), .host_compiler = compiler});
     EXPECT_EQ(stored_by(cache.compile(storing("7"))), 7);
@@ -120,8 +121,9 @@ TEST(CacheKeys, CoverTheCompilersVersion) {
 
 TEST(CacheKeys, AreNotTrustedIfASystemHeaderChangesOrIncludesByAMacro) {
   const TempFolder folder;
-  const fs::path compiler = folder.write(
-      "c++", fmt::format("#!/bin/sh\nexec c++ -isystem {} \"$@\"\n", (folder / "system").string()));
+  const fs::path compiler =
+      folder.write("c++", fmt::format("#!/bin/sh\nexec ${{CISTERN_CXX:-c++}} -isystem {} \"$@\"\n",
+                                      (folder / "system").string()));
   fs::permissions(compiler, fs::perms::owner_all);
   folder.write("system/value.h", "#ifdef PLUGIN\n#include PLUGIN\n#endif\n");
   const auto value = [&](const KernelSource& source) {

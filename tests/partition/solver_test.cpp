@@ -2,6 +2,7 @@
 
 #include "cluster/job.hpp"
 #include "partition/fixture.hpp"
+#include "support/system.hpp"
 
 // The example dg_advection, against the errors that Trixi.jl publishes for the same method.
 
@@ -34,9 +35,10 @@ CISTERN_ON_EVERY_BACKEND(ProcessesSolving);
 
 TEST_P(ProcessesSolving, ReachThePublishedErrorsInAnyPartitions) {
   for (const auto& [problem, partitions] : {std::pair(0, 1), {0, 20}, {1, 7}, {2, 3}}) {
-    expect_error(run_shell(fmt::format("'{}' {} --partitions {} --device {}", solver(),
-                                       kCases.at(problem).options, partitions, device().name())),
-                 kCases.at(problem));
+    expect_error(
+        run_shell(fmt::format("{} '{}' {} --partitions {} --device {}", emulator(), solver(),
+                              kCases.at(problem).options, partitions, device().name())),
+        kCases.at(problem));
   }
 }
 
@@ -58,7 +60,7 @@ TEST(SolverCommand, NamesWhatIsWrong) {
         {"--velocity 1 --cfl 1", "are required"},
         {"--velocity 1,1,1,1 --elements 4 --cfl 1", "4 components"},
         {"--velocity 1,1,1 --elements 9999 --cfl 1", "at most"}}) {
-    const Outcome outcome = run_shell(fmt::format("'{}' {}", solver(), options));
+    const Outcome outcome = run_shell(emulator() + ' ' + fmt::format("'{}' {}", solver(), options));
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.output, testing::HasSubstr(reason));
   }

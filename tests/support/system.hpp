@@ -42,8 +42,11 @@ inline constexpr const char* kNoPosixFiles = "it needs the links, pipes or modes
 void make_fifo(const std::filesystem::path& path);
 bool may_write_any_file();
 
-/// Whether this program runs under an emulator of its processor.
-bool emulated();
+/// The command that emulates this program's processor, and so must start its like. Mostly empty.
+std::string emulator();
+inline bool emulated() { return !emulator().empty(); }
+inline constexpr const char* kNotEmulated = "the emulator lacks what it needs of the kernel";
+
 bool under_wine();
 
 }  // namespace cistern::test

@@ -23,8 +23,8 @@ std::size_t read_fully(HANDLE file, std::optional<std::uint64_t> offset_bytes, s
       if (error == ERROR_HANDLE_EOF || error == ERROR_BROKEN_PIPE) break;
       if (error != ERROR_MORE_DATA) throw_error(error);
     }
-    // A pipe passes on a write of nothing, which is not its end.
-    if (count == 0 && GetFileType(file) != FILE_TYPE_PIPE) break;
+    // A pipe passes on a write of nothing, which is not its end while it answers.
+    if (count == 0 && PeekNamedPipe(file, nullptr, 0, nullptr, nullptr, nullptr) == FALSE) break;
     filled += count;
   }
   return filled;

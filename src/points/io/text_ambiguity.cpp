@@ -8,7 +8,8 @@ namespace {
 using SampleRows = std::vector<Fields>;
 
 std::string_view unsigned_part(std::string_view number) {
-  return number.substr(number.starts_with('-') || number.starts_with('+') ? 1 : 0);
+  if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
+  return number;
 }
 
 /// The first rows that have the right number of fields. Any other is refused when it is read.

@@ -2,6 +2,7 @@
 #include <random>
 
 #include "channel/faults/fixture.hpp"
+#include "os/handle.hpp"
 #include "support/child_process.hpp"
 #include "support/process_usage.hpp"
 #include "victim.hpp"
@@ -38,6 +39,8 @@ struct Usage {
 
 // This process is the survivor on both sides: it receives on one channel and sends on another.
 TEST_F(ProcessesKilledAtRandom, LeaveNothingTornOrBehind) {
+  // On Windows, a sender that dies between passing a handle and telling its number leaves it.
+  const std::size_t stray = os::handles_are_descriptors() ? 0 : 5;
   const Usage before;
   {
     Receiver receiver("in", cpu);
@@ -70,7 +73,10 @@ TEST_F(ProcessesKilledAtRandom, LeaveNothingTornOrBehind) {
       ASSERT_EQ(children[victim]->kill(), kKilled);
       children[victim].emplace(roles[victim]);
     }
-    for (std::optional<Victim>& child : children) EXPECT_EQ(child->kill(), kKilled);
+    for (std::optional<Victim>& child : children) {
+      EXPECT_EQ(child->kill(), kKilled);
+      child.reset();
+    }
 
     EXPECT_TRUE(recovers(sender));
     EXPECT_LE(sender.stats().slots, 12U);
@@ -78,13 +84,13 @@ TEST_F(ProcessesKilledAtRandom, LeaveNothingTornOrBehind) {
     EXPECT_GT(receiver.stats().received, 0U);
     // Its slots and queue, what the receiver began with, the other roster, and perhaps a caller
     // that never spoke. The receiver's own thread lets go of the last sender's.
-    const std::size_t most = listening + sender.stats().slots + 3 + kStrayHandles;
+    const std::size_t most = listening + sender.stats().slots + 3 + stray;
     EXPECT_TRUE(eventually([&] {
       return receiver.try_receive().status() == ChannelStatus::Timeout && open_handles() <= most;
     })) << open_handles();
   }
   const Usage after;
-  EXPECT_LE(after.handles - before.handles, kStrayHandles);
+  EXPECT_LE(after.handles - before.handles, stray);
   EXPECT_EQ(after.mapped, before.mapped);
   EXPECT_THAT(folder.files(), testing::IsEmpty());
 }

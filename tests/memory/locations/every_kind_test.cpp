@@ -4,6 +4,7 @@
 #include "kernel_view.hpp"
 #include "support/memory_kinds.hpp"
 #include "support/process_usage.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -86,6 +87,7 @@ std::vector<MemoryKind> kinds_with(bool (*property)(const Location&)) {
 using BoundKinds = EveryKind;
 
 TEST_P(BoundKinds, AreOnTheirNodeSaysTheKernel) {
+  if (emulated()) GTEST_SKIP() << kNotEmulated;
   const Allocation memory(location(), 3 * kMebibyte);
   write_pattern(memory, 1);
   EXPECT_EQ(bound_node(memory), location().numa_node);
@@ -93,6 +95,7 @@ TEST_P(BoundKinds, AreOnTheirNodeSaysTheKernel) {
 }
 
 TEST_P(BoundKinds, RefuseANodeThatIsNotThere) {
+  if (emulated()) GTEST_SKIP() << kNotEmulated;
   for (const int node : {-1, 1023, 1 << 30}) {
     const auto error =
         caught<NumaNodeNotFound>([&] { Allocation(location().with_numa_node(node), 1); });
@@ -108,6 +111,7 @@ CISTERN_ON_KINDS(BoundKinds,
 using PagedKinds = EveryKind;
 
 TEST_P(PagedKinds, ReportThePagesThatTheKernelGave) {
+  if (emulated()) GTEST_SKIP() << kNotEmulated;
   const Allocation first(location(), 3 * kMebibyte);
   const Allocation neighbour(location(), 1);
   EXPECT_EQ(first.pages(), pages_by_kernel(first));
@@ -115,6 +119,7 @@ TEST_P(PagedKinds, ReportThePagesThatTheKernelGave) {
 }
 
 TEST_P(PagedKinds, HaveThePagesThatAreRequired) {
+  if (emulated()) GTEST_SKIP() << kNotEmulated;
   try {
     const Allocation memory(location().with_huge_pages(HugePages::Required), 3 * kMebibyte);
     EXPECT_NE(pages_by_kernel(memory), Pages::Normal);

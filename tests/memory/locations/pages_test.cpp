@@ -2,6 +2,7 @@
 #include "kernel_view.hpp"
 #include "support/child_process.hpp"
 #include "support/memory_kinds.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -16,6 +17,7 @@ TEST(HostPages, LargeMemoryCostsNothingUntilTouched) {
 }
 
 TEST(HostPages, ImportReportsWhatItMapped) {
+  if (emulated()) GTEST_SKIP() << kNotEmulated;
   const Allocation memory(kHuge.with_sharing(), kPagedBytes);
   const Allocation imported = import_memory(export_memory(memory));
   EXPECT_EQ(imported.pages(), memory.pages());
@@ -48,6 +50,7 @@ const Role kWithoutHugePages("without huge pages", [](Peer& /*parent*/) {
 });
 
 TEST(ProcessesWithoutHugePages, GetNormalOnesUnlessRequired) {
+  if (emulated()) GTEST_SKIP() << kNotEmulated;
   EXPECT_EQ(ChildProcess(kWithoutHugePages).wait(), 0);
 }
 

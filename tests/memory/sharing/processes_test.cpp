@@ -3,6 +3,7 @@
 #include "support/child_process.hpp"
 #include "support/memory_kinds.hpp"
 #include "support/process_usage.hpp"
+#include "support/system.hpp"
 
 namespace cistern::test {
 namespace {
@@ -99,6 +100,7 @@ const Role kCycler("cycler", [](Peer& parent) {
 
   EXPECT_EQ(open_handles(), handles);
   EXPECT_LE(mappings(), mapped + kSpareMappings);
+  if (emulated()) return;  // It keeps notes on every address that was ever mapped.
   // A leak shows in every round, while a driver takes a few MiB more just once.
   std::ranges::sort(rounds);
   EXPECT_LE(rounds[2], 256 << 10);

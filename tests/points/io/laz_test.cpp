@@ -93,6 +93,7 @@ TEST_F(Laz, BoundsMayBeRoundedOrAbsentButNotFalse) {
 
 // In a new process, since the library stays once it is loaded.
 TEST(LazDeathTest, WithoutLaszipTheMessageSaysHowToInstallIt) {
+  if (emulated()) GTEST_SKIP() << kNotEmulated;
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto read_without = [] {
     set_variable("CISTERN_LASZIP", "/absent/liblaszip.so");

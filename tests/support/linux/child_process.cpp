@@ -15,6 +15,8 @@
 #include <iterator>
 #include <sstream>
 
+#include "support/system.hpp"
+
 namespace cistern::test {
 namespace {
 
@@ -50,8 +52,8 @@ void Peer::read(std::span<std::byte> bytes) {
 std::intptr_t ChildProcess::start(std::vector<std::string> arguments,
                                   std::vector<std::string> environment, Kept kept) {
   arguments.insert(arguments.begin(), std::filesystem::read_symlink("/proc/self/exe"));
-  std::istringstream emulator(CISTERN_EMULATOR);
-  arguments.insert(arguments.begin(), std::istream_iterator<std::string>(emulator), {});
+  std::istringstream words(emulator());
+  arguments.insert(arguments.begin(), std::istream_iterator<std::string>(words), {});
   for (char** setting = environ; *setting != nullptr; ++setting) {
     const std::string_view name(*setting, std::strcspn(*setting, "=") + 1);
     const auto replaces = [&](const std::string& own) { return own.starts_with(name); };

@@ -52,6 +52,6 @@ bool may_write_any_file() { return geteuid() == 0; }
 
 bool under_wine() { return false; }
 
-bool emulated() { return *CISTERN_EMULATOR != 0; }
+std::string emulator() { return CISTERN_EMULATOR; }
 
 }  // namespace cistern::test

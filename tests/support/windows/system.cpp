@@ -84,6 +84,6 @@ bool under_wine() {
   return GetProcAddress(GetModuleHandleW(L"ntdll"), "wine_get_version") != nullptr;
 }
 
-bool emulated() { return false; }
+std::string emulator() { return {}; }
 
 }  // namespace cistern::test

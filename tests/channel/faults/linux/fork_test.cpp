@@ -16,7 +16,7 @@ void leave_an_heir(const std::array<int, 2>& pipe) {
 
 // The benchmark times this, for a peer with 4 GiB.
 TEST_F(ProcessesWithHeirs, AreMissedWhileTheirForkedChildLives) {
-  if (emulated()) GTEST_SKIP() << "an emulator has no robust futexes";
+  if (emulated()) GTEST_SKIP() << kNotEmulated;
   std::array<int, 2> ends{};
   ASSERT_EQ(pipe(ends.data()), 0);
   const NativeHandle read_end(ends[0]);

@@ -30,7 +30,7 @@ const Role kWithoutMbind("without mbind", [](Peer& /*parent*/) {
 });
 
 TEST(ProcessesWithLimits, AreToldThatTheyMayNotBind) {
-  if (emulated()) GTEST_SKIP() << "an emulator filters no system calls";
+  if (emulated()) GTEST_SKIP() << kNotEmulated;
   EXPECT_EQ(ChildProcess(kWithoutMbind).wait(), 0);
 }
 

@@ -20,15 +20,12 @@ class Victim : public ChildProcess {
   static void play(Peer& parent) {
     const std::intptr_t body = origin() + parent.hear<std::intptr_t>();
     parent.tell();
-    reinterpret_cast<void (*)()>(body)();
+    reinterpret_cast<void (*)()>(body)();  // NOLINT(performance-no-int-to-ptr)
   }
 
   static inline const Role kRole{"victim", play};
 };
 
 inline constexpr int kVictims = 150;
-
-/// A sender that dies between handing a handle over and telling its number leaves it behind.
-inline constexpr std::size_t kStrayHandles = 5;
 
 }  // namespace cistern::test

@@ -7,6 +7,5 @@ namespace cistern::test {
 /// A child that is there to be killed, and how many of them a test can afford.
 using Victim = Forked;
 inline constexpr int kVictims = kSanitized ? 250 : 1000;
-inline constexpr std::size_t kStrayHandles = 0;
 
 }  // namespace cistern::test
