@@ -113,6 +113,7 @@ void fill_standard_streams() {}  // No handle takes the place of a closed one.
 Child::Child(std::vector<std::string> arguments)
     : Child(std::move(arguments), HandleSocket::pair()) {}
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): Linux edits them.
 Child::Child(std::vector<std::string> arguments, std::pair<HandleSocket, HandleSocket> ends)
     : socket_(std::move(ends.first)) {
   const PROCESS_INFORMATION child = spawn(arguments, win32(ends.second.native()));

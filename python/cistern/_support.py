@@ -235,7 +235,7 @@ def _join_fields(records: Any) -> Any:
     for name in "xyz":
         if name not in records.dtype.names:
             raise InvalidArgument(f"points: they have no field named '{name}'")
-    stack = np.ma.stack if hasattr(records, "filled") else np.stack
+    stack: Any = np.ma.stack if hasattr(records, "filled") else np.stack
     return stack([records[name].ravel() for name in "xyz"], axis=1)
 
 

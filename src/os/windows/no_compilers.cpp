@@ -18,7 +18,7 @@ LoadedCode::LoadedCode(std::string_view /*image*/) {
   throw_error(std::errc::function_not_supported);
 }
 
-LoadedCode::~LoadedCode() = default;
+LoadedCode::~LoadedCode() {}  // None is ever made.
 
 void* LoadedCode::address_of(const char* /*name*/) const { return handle_; }
 

@@ -17,7 +17,7 @@ constexpr const char* kStandardOutput = "/dev/stdout";
 /// Throws if something is there that may not be written.
 std::optional<fs::path> name_to_replace(const fs::path& path) {
   if (path == kStandardOutput) return std::nullopt;
-  const fs::path full = full_name(path);
+  fs::path full = full_name(path);
   if (full.native().starts_with(LR"(\\.\)")) return std::nullopt;  // Pipes, NUL and the like.
   const Object old = open_file(full, GENERIC_WRITE | DELETE, OPEN_EXISTING);
   if (!old && GetLastError() != ERROR_FILE_NOT_FOUND) throw_unopened(full);

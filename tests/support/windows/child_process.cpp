@@ -53,6 +53,7 @@ void Peer::read(std::span<std::byte> bytes) {
   if (count != bytes.size()) throw IoError("the peer told ", count, " bytes, not ", bytes.size());
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): Linux edits them.
 std::intptr_t ChildProcess::start(std::vector<std::string> arguments,
                                   std::vector<std::string> environment, Kept kept) {
   std::wstring line = L"test";

@@ -65,6 +65,6 @@ bool HandleLimit::usable() { return false; }
 
 HandleLimit::HandleLimit() : previous_(0) {}
 
-HandleLimit::~HandleLimit() = default;
+HandleLimit::~HandleLimit() { static_cast<void>(previous_); }
 
 }  // namespace cistern::test
