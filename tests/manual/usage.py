@@ -60,7 +60,7 @@ def check_run_script(words: list[str], sandbox: Sandbox) -> None:
         names = re.findall(r"\w+", text.partition("performance page:")[2])
         if len(words) < 2 or words[1] not in names:
             raise Mismatch(f"there is no such benchmark: {' '.join(words)}")
-    elif words[:1] == ["test"]:
+    elif words[:1] in (["test"], ["test-windows"], ["test-portability"]):
         require_options(words, sandbox.run("ctest", "--help"))
     else:
         check_cistern(words, sandbox)
