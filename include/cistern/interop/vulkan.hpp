@@ -77,7 +77,7 @@ Allocation adopt_buffer(Device device, const UserBuffer& buffer, std::function<v
 Allocation import_host_memory(const Allocation& host, Device device);
 
 /// In bytes; usually a page. Both throw `ExternalMemoryNotSupported` without
-/// VK_EXT_external_memory_host; on Windows, `_win32` for `_fd`.
+/// VK_EXT_external_memory_host.
 std::size_t host_import_alignment(Device device);
 
 /// A device of yours, of Vulkan 1.2 or newer and with the `timelineSemaphore` feature enabled.
@@ -86,7 +86,7 @@ struct UserDevice {
   VkQueue queue = VK_NULL_HANDLE;  ///< While it is adopted, submit to it inside `with_queue`.
 
   /// Those that you enabled. Cistern looks for VK_KHR_external_memory_fd,
-  /// VK_KHR_external_semaphore_fd and VK_EXT_external_memory_host.
+  /// VK_KHR_external_semaphore_fd and VK_EXT_external_memory_host; on Windows, `_win32` for `_fd`.
   std::vector<std::string> extensions;
 };
 

@@ -22,7 +22,7 @@ TEST_F(ChannelUsage, NamesCannotLeaveTheRuntimeFolder) {
 }
 
 TEST_F(ChannelUsage, TheLongestNameWorksInADeepFolder) {
-  set_variable("CISTERN_RUNTIME_DIR", (folder / std::string(120, 'd')));
+  set_variable("CISTERN_RUNTIME_DIR", (folder / std::string(has_posix_files() ? 200 : 120, 'd')));
   const std::string name = "robot/" + std::string(ChannelLimits::kNameLength - 6, 'a');
   Receiver receiver(name, cpu);
   Sender sender(name, cpu, small_slots());

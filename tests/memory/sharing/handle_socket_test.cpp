@@ -121,7 +121,7 @@ TEST(HandleSocketOf, AnotherKindOfHandleIsRefused) {
   handles.push_back(file_of_size(0));
   handles.emplace_back();
   for (NativeHandle& handle : handles) {
-    EXPECT_THAT([&] { HandleSocket{std::move(handle)}; }, throws<InvalidArgument>("is not a"));
+    EXPECT_THAT([&] { HandleSocket{std::move(handle)}; }, throws<InvalidArgument>(wanted_socket()));
   }
 }
 

@@ -13,8 +13,9 @@ namespace cistern::test {
 std::vector<std::string> socket_types();
 std::pair<NativeHandle, NativeHandle> raw_pair(const std::string& type);
 
-/// Handles that it must refuse.
+/// Handles that it must refuse, and what it must then ask for.
 std::vector<NativeHandle> no_sockets();
+const char* wanted_socket();
 
 /// Where the system can, makes it full after few messages.
 void shrink(const NativeHandle& socket);

@@ -34,6 +34,8 @@ std::vector<NativeHandle> no_sockets() {
   return handles;
 }
 
+const char* wanted_socket() { return "Unix socket"; }
+
 void shrink(const NativeHandle& socket) {
   const int smallest = 1;
   setsockopt(number_of(socket), SOL_SOCKET, SO_SNDBUF, &smallest, sizeof smallest);

@@ -24,6 +24,8 @@ std::vector<NativeHandle> no_sockets() {
   return handles;
 }
 
+const char* wanted_socket() { return "HandleSocket::pair"; }
+
 void shrink(const NativeHandle& /*socket*/) {}
 
 std::string receive_raw(const NativeHandle& socket) {
